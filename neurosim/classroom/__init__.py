@@ -1,0 +1,1 @@
+"""Lessons, worksheets, marking and the live playground."""

@@ -1,0 +1,1 @@
+"""The model file and the ONNX export: plain records in and out."""

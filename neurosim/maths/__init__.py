@@ -1,0 +1,1 @@
+"""Each formula once, beside its derivative and its written form."""

@@ -1,0 +1,1 @@
+"""The lesson itself: pulses, dendrites, neurons, layers, and the two passes."""

@@ -1,0 +1,1 @@
+"""One step of backpropagation, read off the objects and explained."""
