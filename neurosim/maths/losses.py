@@ -1,0 +1,181 @@
+"""Losses: for one output's z, a and target y, its term of the loss and that term's derivative."""
+
+from typing import Any, Self
+
+from neurosim import inputs
+from neurosim.errors import NeurosimError
+from neurosim.maths import floats
+from neurosim.maths.activations import ACTIVATIONS, Activation
+from neurosim.maths.floats import Maths, Number
+from neurosim.maths.softmax import log_softmax
+
+
+class Loss:
+    """How wrong one example's outputs are: the sum of a term for each output."""
+
+    name: str
+    needs: str | None = None  # the output activation that it is made for
+    factor_rule = ""  # How a trace writes the factor before the sum,
+    term_rule: str  # one term,
+    derivative_rule: str  # and the derivative. {n} is the number of outputs.
+    gives_delta = False  # Its derivative is already δ = ∂L/∂z, rather than ∂L/∂a.
+
+    def term(self, z: Number, a: Number, y: Number, count: int, maths: Maths) -> Number:
+        """One output's share of the loss, when there are `count` outputs."""
+        raise NotImplementedError
+
+    def derivative(self, a: Number, y: Number, count: int) -> Number:
+        """∂L/∂a for one output, or δ if `gives_delta`."""
+        raise NotImplementedError
+
+    def value(
+        self,
+        sums: list[Number],
+        outputs: list[Number],
+        targets: list[Number],
+        count: int,
+        maths: Maths = floats,
+    ) -> Number:
+        """The loss of one example."""
+        per_output = zip(sums, outputs, targets, strict=True)
+        return maths.total([self.term(z, a, y, count, maths) for z, a, y in per_output])
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+    def __repr__(self) -> str:
+        return f"Loss({self.name!r})"
+
+
+class HalfSumOfSquares(Loss):
+    name, factor_rule, term_rule, derivative_rule = "half_sse", "½", "({a} − {y})²", "({a} − {y})"
+
+    def scale(self, count: int) -> float:
+        return 0.5
+
+    def term(self, z: Number, a: Number, y: Number, count: int, maths: Maths) -> Number:
+        return self.scale(count) * (a - y) * (a - y)
+
+    def derivative(self, a: Number, y: Number, count: int) -> Number:
+        return 2.0 * self.scale(count) * (a - y)
+
+
+class SumOfSquares(HalfSumOfSquares):
+    name, factor_rule, derivative_rule = "sse", "", "2 · ({a} − {y})"
+
+    def scale(self, count: int) -> float:
+        return 1.0
+
+
+class MeanOfSquares(HalfSumOfSquares):
+    name, factor_rule, derivative_rule = "mse", "1/{n}", "2/{n} · ({a} − {y})"
+
+    def scale(self, count: int) -> float:
+        return 1.0 / count
+
+
+class BinaryCrossEntropy(Loss):
+    name, needs, gives_delta = "binary_cross_entropy", "sigmoid", True
+    term_rule, derivative_rule = "−({y} · ln({a}) + (1 − {y}) · ln(1 − {a}))", "({a} − {y})"
+
+    def term(self, z: Number, a: Number, y: Number, count: int, maths: Maths) -> Number:
+        # The rule above with a = sigmoid(z) put in, which stays finite where a rounds to 0 or 1.
+        return maths.maximum(z, 0.0) - z * y + maths.log1p(maths.exp(-abs(z)))
+
+    def derivative(self, a: Number, y: Number, count: int) -> Number:
+        return a - y  # The sigmoid's slope a · (1 − a) cancels against the logarithm's.
+
+
+class CrossEntropy(Loss):
+    name, needs, gives_delta = "cross_entropy", "softmax", True
+    term_rule, derivative_rule = "−{y} · ln({a})", "({a} − {y})"
+
+    def derivative(self, a: Number, y: Number, count: int) -> Number:
+        return a - y
+
+    def value(
+        self,
+        sums: list[Number],
+        outputs: list[Number],
+        targets: list[Number],
+        count: int,
+        maths: Maths = floats,
+    ) -> Number:
+        per_output = zip(log_softmax(sums, maths), targets, strict=True)
+        return 0.0 - maths.total([y * log_a for log_a, y in per_output])
+
+
+class PerceptronRule(Loss):
+    """A threshold has no slope to follow, so δ is the bare error. The loss only keeps score."""
+
+    gives_delta, derivative_rule = True, "({a} − {y})"
+
+    def __init__(self, score: Loss) -> None:
+        self.score, self.name = score, score.name
+        self.factor_rule, self.term_rule = score.factor_rule, score.term_rule
+
+    def term(self, z: Number, a: Number, y: Number, count: int, maths: Maths) -> Number:
+        return self.score.term(z, a, y, count, maths)
+
+    def derivative(self, a: Number, y: Number, count: int) -> Number:
+        return a - y
+
+
+class KerasCrossEntropy(BinaryCrossEntropy):
+    """Keras takes the mean over the outputs, where binary_cross_entropy takes the sum."""
+
+    name, factor_rule, derivative_rule = "keras_binary_crossentropy", "1/{n}", "({a} − {y}) / {n}"
+
+    def term(self, z: Number, a: Number, y: Number, count: int, maths: Maths) -> Number:
+        return super().term(z, a, y, count, maths) / count
+
+    def derivative(self, a: Number, y: Number, count: int) -> Number:
+        return (a - y) / count
+
+
+class KerasClippedCrossEntropy(Loss):
+    """Keras clips a tanh output to look like a probability. Outside the clip the loss is flat."""
+
+    name, needs, factor_rule = "keras_clipped_crossentropy", "tanh", "1/{n}"
+    term_rule = "−({y} · ln(clip({a})) + (1 − {y}) · ln(1 − clip({a})))"
+    derivative_rule = "(({a} − {y}) / ({a} · (1 − {a}) · {n}) if 0 < {a} < 1 else 0)"
+    LOW, HIGH = 1e-7, 1 - 2**-23  # 1 − 1e-7, as Keras's single precision holds it
+
+    def clip(self, a: Number) -> tuple[Number, Number]:
+        """Return the clipped output, and whether it was inside the clip already."""
+        inside = (a >= self.LOW) & (a <= self.HIGH)
+        return a * inside + self.LOW * (a < self.LOW) + self.HIGH * (a > self.HIGH), inside
+
+    def term(self, z: Number, a: Number, y: Number, count: int, maths: Maths) -> Number:
+        chance, _ = self.clip(a)
+        return -(y * maths.log(chance) + (1 - y) * maths.log(1 - chance)) / count
+
+    def derivative(self, a: Number, y: Number, count: int) -> Number:
+        chance, inside = self.clip(a)
+        return inside * (chance - y) / (chance * (1 - chance) * count)
+
+
+_OURS = HalfSumOfSquares, SumOfSquares, MeanOfSquares, BinaryCrossEntropy, CrossEntropy
+LOSSES: dict[str, Loss] = {kind.name: kind() for kind in _OURS}
+KERAS_LOSSES = {kind.name: kind() for kind in (KerasCrossEntropy, KerasClippedCrossEntropy)}
+
+
+def get_loss(loss: str | Loss) -> Loss:
+    """Return the loss that was named, or handed over."""
+    if isinstance(loss, Loss):
+        return loss.score if isinstance(loss, PerceptronRule) else loss
+    if isinstance(loss, str) and loss in KERAS_LOSSES:
+        return KERAS_LOSSES[loss]
+    return LOSSES[inputs.choice(loss, "loss", LOSSES)]
+
+
+def loss_for(output: Activation, chosen: Loss | None) -> Loss:
+    """Return the chosen loss; or else the cross-entropy that fits the output; or else half_sse."""
+    fitting = [loss for loss in LOSSES.values() if ACTIVATIONS.get(loss.needs or "") is output]
+    loss = chosen or (fitting[0] if fitting else LOSSES["half_sse"])
+    if loss.needs and ACTIVATIONS[loss.needs] is not output:
+        raise NeurosimError(
+            f"the loss {loss.name} needs a {loss.needs} output, but this output is {output.name}. "
+            f"Use output={loss.needs!r}, or leave loss= out to get the loss that fits."
+        )
+    return PerceptronRule(loss) if output.is_threshold else loss
