@@ -34,3 +34,14 @@ def say(text: str = "", file: TextIO | None = None) -> None:
 def note(text: str) -> None:
     """Print a note or progress, on standard error."""
     say(text, sys.stderr)
+
+
+def output_encoding() -> str | None:
+    """The encoding of standard output, if it has one."""
+    return getattr(sys.stdout, "encoding", None)
+
+
+def in_notebook() -> bool:
+    """Say whether this is running in a Jupyter kernel."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return hasattr(shell, "kernel")

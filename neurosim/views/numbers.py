@@ -1,0 +1,37 @@
+"""How numbers are written."""
+
+import re
+
+_NUMBER = r"-\d[\d.]*(?:e[-+]\d+)?"
+_AFTER_AN_OPERATOR = re.compile(rf"([·+−/] ?)({_NUMBER})")
+_SQUARED = re.compile(rf"({_NUMBER})²")
+
+
+def fixed(value: float, digits: int = 4) -> str:
+    """Write a result to so many decimals, but never a small number as 0.
+
+    >>> fixed(0.5), fixed(-0.0), fixed(3.21e-7)
+    ('0.5000', '0.0000', '3.21e-07')
+    """
+    if value and not 0.5 * 10**-digits <= abs(value) < 1e9:
+        return f"{value:.{max(digits - 2, 1)}e}"
+    return f"{value:z.{digits}f}"
+
+
+def short(value: float, digits: int = 4) -> str:
+    """Write a number as `fixed` does, without the zeros at its end.
+
+    >>> short(0.5), short(20), short(1e-7)
+    ('0.5', '20', '1e-07')
+    """
+    head, mark, power = fixed(value, digits).partition("e")
+    return (head.rstrip("0").rstrip(".") if "." in head else head) + mark + power
+
+
+def bracketed(arithmetic: str) -> str:
+    """Put brackets round the negative numbers that need them.
+
+    >>> bracketed("-1 · -2 + tanh(-3) − -4²")
+    '-1 · (-2) + tanh(-3) − (-4)²'
+    """
+    return _AFTER_AN_OPERATOR.sub(r"\1(\2)", _SQUARED.sub(r"(\1)²", arithmetic))
