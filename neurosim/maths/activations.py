@@ -27,7 +27,6 @@ class Activation:
     name: str
     low, high = -math.inf, math.inf  # the range of a
     rule, slope_rule = "{f}({z})", "{slope}"  # how a trace writes f(z) and f′(z)
-    kinks: tuple[float, ...] = ()  # each z at which f has no slope
     rectifies = False  # Half of its inputs give (nearly) nothing, so it needs larger starts.
     is_threshold = False  # It jumps from low to high.
 
@@ -39,14 +38,13 @@ class Activation:
         *,
         low: float = -math.inf,
         high: float = math.inf,
-        kinks: tuple[float, ...] = (),
     ) -> None:
         if not (isinstance(name, str) and callable(function) and callable(derivative)):
             raise NeurosimError(
                 "an Activation takes a name, a function and its derivative, as in "
                 "Activation('cube', lambda z: z**3, lambda z: 3 * z**2)."
             )
-        self.name, self.low, self.high, self.kinks = name, low, high, kinks
+        self.name, self.low, self.high = name, low, high
         self._function, self._derivative = function, derivative
 
     def function(self, z: Number, maths: Maths = floats) -> Number:
@@ -108,7 +106,7 @@ class Tanh(BuiltIn):
 
 class Relu(BuiltIn):
     name, rule = "relu", "max(0, {z})"
-    low, kinks, rectifies = 0.0, (0.0,), True
+    low, rectifies = 0.0, True
 
     def function(self, z: Number, maths: Maths = floats) -> Number:
         return maths.maximum(z, 0.0)
@@ -119,7 +117,7 @@ class Relu(BuiltIn):
 
 class LeakyRelu(BuiltIn):
     name, rule = "leaky_relu", "max({z}, 0.01 · {z})"
-    kinks, rectifies = (0.0,), True
+    rectifies = True
 
     def function(self, z: Number, maths: Maths = floats) -> Number:
         return maths.maximum(z, 0.01 * z)

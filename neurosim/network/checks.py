@@ -10,8 +10,16 @@ from neurosim.network.neuron import Neuron
 HOOKS = {"fire", "slope", "pass_back"}
 
 
+def column_names(rows: Data) -> list[object]:
+    """The columns of a DataFrame; none for anything else."""
+    return list(getattr(rows, "columns", ()))
+
+
 def checked_inputs(network: Network, rows: Data) -> Array:
-    """Return the rows as (rows, inputs)."""
+    """Return the rows as (rows, inputs), with a DataFrame's columns in the order of training."""
+    names = column_names(rows)
+    if names and names != network.column_names and set(names) == set(network.column_names):
+        rows = rows[network.column_names]
     return inputs.input_rows(rows, [neuron.name for neuron in network.input_neurons])
 
 

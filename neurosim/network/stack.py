@@ -33,6 +33,7 @@ class LayerStack:
         self._chosen_loss = None if loss is None else get_loss(loss)
         self._init = None if init is None else checked_range(init)
         self.seed = inputs.seed_or_new(seed)
+        self.column_names: list[object] = []  # of the DataFrame that it was last trained on
         self._chance = random.Random(self.seed)
         self._layers: list[NeuralLayer] = []
         self._given_names: list[str] = []

@@ -1,6 +1,6 @@
 """A Document is a list of blocks that can be printed, displayed and exported."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from neurosim import inputs
@@ -44,7 +44,7 @@ class Document:
 
     def save(self, path: PathLike) -> Path:
         """Save as .html, .md, .tex or .txt."""
-        writers = {
+        writers: dict[str, Callable[[], str]] = {
             ".html": self.to_html,
             ".md": self.to_markdown,
             ".tex": self.to_latex,

@@ -1,0 +1,165 @@
+"""Check backpropagation against the definition of a slope: nudge a weight and watch the loss."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from neurosim.errors import NeurosimError, count_of
+from neurosim.inputs import Array
+from neurosim.maths.penalties import Penalty
+from neurosim.network import checks
+from neurosim.network.network import Network
+from neurosim.network.neuron import Neuron
+from neurosim.network.wiring import Link
+from neurosim.tracing.step import run_passes
+from neurosim.views.blocks import Block, Table, Text
+from neurosim.views.document import Document
+
+NUDGES = (1e-5, 1e-7)  # The second is for where the loss bends too sharply for the first.
+TOLERANCE = 1e-5
+MOST_WORK = 10_000_000  # dendrites fired in all; past this, a sample of the weights is checked
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One gradient, found both ways. `error` is their difference as a share of the larger."""
+
+    source: str
+    target: str
+    backprop: float
+    finite_difference: float
+    error: float
+
+    def __repr__(self) -> str:
+        return (
+            f"{self.source} → {self.target}: backprop gives {self.backprop:.6g}, "
+            f"and finite differences {self.finite_difference:.6g}"
+        )
+
+
+class Nudger:
+    """Measures gradients on a network by moving one weight at a time."""
+
+    def __init__(
+        self, network: Network, rows: Sequence[list[float]], targets: Sequence[list[float]]
+    ):
+        self.network, self.examples = network, list(zip(rows, targets, strict=True))
+        self.kinked: list[list[Neuron]] = []
+        for row in rows:
+            network.forward(row)
+            self.kinked.append([neuron for neuron in network.neurons if _is_on_a_kink(neuron)])
+        self.loss, self.kink_sums = self._measure()
+
+    def _measure(self) -> tuple[float, list[float]]:
+        """Return the mean loss, and the z of each neuron that sat on a kink."""
+        total, sums = 0.0, []
+        for (row, target), kinked in zip(self.examples, self.kinked, strict=True):
+            self.network.forward(row)
+            total += self.network.loss_against(target)
+            sums += [neuron.weighted_sum for neuron in kinked]
+        return total / len(self.examples), sums
+
+    def slope(self, link: Link, nudge: float) -> float | None:
+        """(L(w + h) − L(w − h)) / 2h, or None if that straddles a kink, where there is no slope."""
+        dendrite = self.network[link]
+        weight = dendrite.synaptic_weight
+        dendrite.synaptic_weight = weight + nudge
+        above, sums_above = self._measure()
+        dendrite.synaptic_weight = weight - nudge
+        below, sums_below = self._measure()
+        dendrite.synaptic_weight = weight
+        return (above - below) / (2 * nudge) if sums_above == sums_below == self.kink_sums else None
+
+    def compare(self, link: Link, gradient: float) -> Comparison | None:
+        """Set backprop's gradient beside the measured one; None on a kink."""
+        tries = []
+        for nudge in NUDGES:
+            measured = self.slope(link, nudge)
+            if measured is None:
+                return None
+            # A gradient far below the loss's own rounding cannot be measured to five digits.
+            smallest = 1e-4 * max(1.0, abs(self.loss))
+            error = abs(gradient - measured) / max(abs(gradient), abs(measured), smallest)
+            tries.append(
+                Comparison(*link, gradient, measured, error if error >= 0 else float("inf"))
+            )
+            if error <= TOLERANCE:
+                break
+        return min(tries, key=lambda comparison: comparison.error)
+
+
+def _is_on_a_kink(neuron: Neuron) -> bool:
+    """Say whether the activation's slope just left of z differs from its slope just right of it."""
+    function, z, nudge = neuron.activation.function, neuron.weighted_sum, 1e-6
+    left, right = function(z) - function(z - nudge), function(z + nudge) - function(z)
+    return bool(abs(right - left) > 0.01 * max(nudge, abs(left), abs(right)))
+
+
+class GradientCheck(Document):
+    """Whether backprop's gradients are right: `.ok`, the `.worst`, and those `.skipped` on a kink.
+
+    >>> from neurosim import NetworkModel
+    >>> NetworkModel([2, 2, 1], seed=0).check_gradients([1, 0], [1]).ok
+    True
+    """
+
+    def __init__(self, network: Network, rows: Array, targets: Array) -> None:
+        checks.check_objects(network)
+        if any(neuron.activation.is_threshold for neuron in network.neurons):
+            raise NeurosimError("a step neuron has no gradient to check. Use 'sigmoid' or 'tanh'.")
+        self._network = network = network.copy()
+        run_passes(network, rows, targets, Penalty())
+        self._links = links = network.parameters()
+        nudger = Nudger(network, rows.tolist(), targets.tolist())
+        chosen = _affordable(list(links), len(rows), network)
+        results = {link: nudger.compare(link, links[link].gradient) for link in chosen}
+        self.comparisons = [result for result in results.values() if result]
+        self.skipped = [link for link, result in results.items() if result is None]
+        self.wrong = [result for result in self.comparisons if result.error > TOLERANCE]
+        self.worst = max(self.comparisons, key=lambda result: result.error, default=None)
+        self.ok = not self.wrong
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def blocks(self) -> list[Block]:
+        checked = count_of(len(self.comparisons), "gradient")
+        sentences = [f"All {checked} checked agree with finite differences."]
+        if self.wrong:
+            # A wrong δ spoils every neuron before it, so the fault is at the last one that is wrong.
+            suspect = self._network[self.wrong[-1].target]
+            part = suspect.activation.name if type(suspect) is Neuron else type(suspect).__name__
+            sentences = [
+                f"{len(self.wrong)} of {checked} disagree with finite differences.",
+                f"The wrong neuron nearest the loss is {suspect.name}: check the slope of {part}.",
+            ]
+        if self.worst:
+            sentences.append(f"The worst is {self.worst}.")
+        if self.skipped:
+            sentences.append(f"{len(self.skipped)} skipped: a neuron is on a kink, with no slope.")
+        if len(self.comparisons) + len(self.skipped) < len(self._links):
+            sentences.append(f"These are a sample, from every layer, of {len(self._links):,}.")
+        rows = [
+            [
+                f"{wrong.source} → {wrong.target}",
+                f"{wrong.backprop:.6g}",
+                f"{wrong.finite_difference:.6g}",
+            ]
+            for wrong in sorted(self.wrong, key=lambda result: -result.error)[:10]
+        ]
+        table = [Table(["Dendrite", "Backprop", "Finite difference"], rows)] if rows else []
+        return [Text(" ".join(sentences)), *table]
+
+
+def _affordable(links: list[Link], row_count: int, network: Network) -> list[Link]:
+    """Return every link, or in a large network an equal number from each layer."""
+    most = max(MOST_WORK // (2 * max(len(links), 1) * row_count), 20)
+    if len(links) <= most:
+        return links
+    layers: dict[int, list[Link]] = {}
+    for link in links:
+        layers.setdefault(network.graph.nodes[link[1]]["layer"], []).append(link)
+    chance, each = random.Random(network.seed), max(most // len(layers), 1)
+    return [
+        link for layer in layers.values() for link in chance.sample(layer, min(each, len(layer)))
+    ]
