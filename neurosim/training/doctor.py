@@ -1,0 +1,5 @@
+"""Name what went wrong in a run."""
+
+
+def verdict(history):
+    return None

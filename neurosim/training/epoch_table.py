@@ -1,0 +1,56 @@
+"""A run's epochs as a table. For the perceptron rule, it is the table that a class fills in."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from neurosim import inputs
+from neurosim.tracing.step import Step
+from neurosim.views.blocks import Block, Table, Text
+from neurosim.views.numbers import fixed, short
+
+if TYPE_CHECKING:
+    from neurosim.training.history import History
+
+
+def epoch_table(history: "History", most: int | None) -> list[Block]:
+    """Show the first epoch, the last, and others evenly between."""
+    count = history.epochs if most is None else min(history.epochs, inputs.whole(most, "rows"))
+    epochs = np.unique(np.linspace(0, history.epochs - 1, count).round().astype(int)).tolist()
+    table = _perceptron_table(history, epochs) if _is_small_perceptron(history) else None
+    if table is None:
+        curves = {name: curve for name, curve in history.curves.items() if curve}
+        rows = [
+            [str(epoch), *(fixed(curve[epoch]) for curve in curves.values())] for epoch in epochs
+        ]
+        table = [Table(["Epoch", *(name.capitalize() for name in curves)], rows)]
+    note = f"{count} of {history.epochs:,} epochs are shown; table(rows=None) shows all."
+    return [*table, Text(note)] if count < history.epochs else table
+
+
+def _is_small_perceptron(history: "History") -> bool:
+    (row_count, width), outputs = history.examples.inputs.shape, history.model_at(0).output_neurons
+    is_small = len(outputs) == 1 and width <= 4 and row_count <= 16
+    return bool(is_small and outputs[0].activation.is_threshold and history.plan.batch_size == 1)
+
+
+def _perceptron_table(history: "History", epochs: list[int]) -> list[Block]:
+    headers, rows = ["Epoch"], []
+    for epoch in epochs:
+        for row in range(len(history.examples.inputs)):
+            cells = dict(_cells(history.trace(epoch, row).step))
+            headers = ["Epoch", *cells]
+            rows.append(["" if row else str(epoch), *(short(round(x, 9)) for x in cells.values())])
+    rule = f"Each row ends with the weights after w ← w − {history.plan.optimizer.rate:g} · δ · x, "
+    is_plain = history.plan.optimizer.name == "sgd" and not history.plan.penalty
+    return [Table(headers, rows), *[Text(rule + "where δ = a − y.")] * is_plain]
+
+
+def _cells(step: Step) -> Iterator[tuple[str, float]]:
+    example = step.passes[0]
+    yield from ((name, example.values[name]) for name in step.before.layers[0].names)
+    yield from {"y": example.targets["o1"], "z": example.sums["o1"]}.items()
+    yield from {"a": example.values["o1"], "δ": example.deltas["o1"]}.items()
+    for (source, _), weight in step.after.items():
+        yield source.replace("x", "w").replace("bias", "b"), weight

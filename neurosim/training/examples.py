@@ -1,0 +1,77 @@
+"""The rows of a run: inputs with their targets, and the share held out for validation."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from neurosim import inputs
+from neurosim.errors import NeurosimError, count_of
+from neurosim.inputs import Array, Data
+from neurosim.network import checks
+from neurosim.network.network import Network
+
+
+class Examples(NamedTuple):
+    """Checked rows, as (rows, inputs) and (rows, outputs). They are a copy of the caller's."""
+
+    inputs: Array
+    targets: Array
+
+    def taken(self, rows: Array) -> "Examples":
+        return Examples(self.inputs.take(rows, axis=0), self.targets.take(rows, axis=0))
+
+
+def checked_examples(network: Network, rows: Data, targets: Data) -> Examples:
+    checked = checks.checked_inputs(network, rows)
+    return Examples(checked, checks.checked_targets(network, targets, len(checked)))
+
+
+def with_validation(
+    network: Network, examples: Examples, validation: Any
+) -> tuple[Examples, Examples | None]:
+    """Return the training rows and the validation rows, given None, a share or (X, Y)."""
+    if isinstance(validation, tuple | list) and len(validation) == 2:
+        try:
+            return examples, checked_examples(network, *validation)
+        except NeurosimError as refusal:
+            raise NeurosimError(f"in the validation rows, {refusal}") from None
+    if validation is None or not inputs.number(validation, "the validation share", 0, below=1):
+        return examples, None
+    count = len(examples.inputs)
+    kept, held = split_rows(count, validation, network.seed, class_numbers(examples.targets))
+    return examples.taken(kept), examples.taken(held)
+
+
+def class_numbers(targets: Array) -> Array | None:
+    """Number each row's class, if the targets are classes."""
+    if not (np.isin(targets, (0, 1)).all() or np.isin(targets, (-1, 1)).all()):
+        return None
+    return np.unique(targets, axis=0, return_inverse=True)[1].ravel()
+
+
+def split_rows(
+    count: int, share: float, seed: int, classes: Array | None = None
+) -> tuple[Array, Array]:
+    """Return the rows to train on and the rows to hold out, with each class shared out fairly.
+
+    >>> classes = np.repeat([0, 1], [80, 20])
+    >>> np.bincount(classes[split_rows(100, 0.25, 0, classes)[1]])
+    array([20,  5])
+    """
+    held_count = max(round(count * share), 1)
+    if held_count >= count:
+        raise NeurosimError(
+            f"holding out {share:g} of {count_of(count, 'row')} leaves none to train on. "
+            "Use a smaller share, or no validation."
+        )
+    chance = np.random.default_rng(seed)
+    order = chance.permutation(count)
+    if classes is not None:
+        # Spread each class evenly from 0 to 1, and then hold out those nearest 0.
+        _, numbers, sizes = np.unique(classes, return_inverse=True, return_counts=True)
+        order = order[np.argsort(numbers[order], kind="stable")]
+        ranks = np.arange(count) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+        spread = (ranks + 0.5) / np.repeat(sizes, sizes)
+        spread[np.cumsum(sizes) - 1] = 1.0  # Every class keeps a row to be learned from.
+        order = order[np.lexsort((chance.random(count), spread))]
+    return np.sort(order[held_count:]), np.sort(order[:held_count])
