@@ -166,7 +166,7 @@ class NetworkModel(Learner):
         self, x: Data = None, y: Data = None, *, ax: "Axes | None" = None, digits: int = 2
     ) -> "Axes":
         """Draw the weights and biases; given x, its pulses too; given x and y, the gradients."""
-        from neurosim.views.diagram import draw_network
+        from neurosim.views.drawings import draw_network
 
         if x is None:
             return draw_network(self.record(), ax=ax, digits=digits)
@@ -175,11 +175,13 @@ class NetworkModel(Learner):
             raise NeurosimError(f"draw takes one example, but got {len(step.passes)}. Try X[0].")
         return draw_network(step.before, step.passes[0], step.gradients, ax=ax, digits=digits)
 
-    def plot_decision(self, X: Data, Y: Data, *, ax: "Axes | None" = None) -> "Axes":
+    def plot_decision(
+        self, X: Data, Y: Data, output: str = "o1", *, ax: "Axes | None" = None
+    ) -> "Axes":
         """Draw the answer at every point of the plane, or for one input, the fitted curve."""
         from neurosim.training.model_pictures import plot_decision
 
-        return plot_decision(self, X, Y, ax)
+        return plot_decision(self, X, Y, output, ax)
 
     def plot_neurons(self, X: Data, *, ax: "Axes | None" = None) -> "Axes":
         """Draw the network with a map inside each neuron of where in the plane it fires."""
@@ -187,7 +189,9 @@ class NetworkModel(Learner):
 
         return plot_neurons(self, X, ax)
 
-    def plot_hidden(self, X: Data, Y: Data, layer: int = -1, *, ax: "Axes | None" = None) -> "Axes":
+    def plot_hidden(
+        self, X: Data, Y: Data, layer: int | None = None, *, ax: "Axes | None" = None
+    ) -> "Axes":
         """Draw the rows as a hidden layer sees them: model.layers[layer], or the last hidden."""
         from neurosim.training.model_pictures import plot_hidden
 

@@ -108,11 +108,17 @@ class History(Document):
 
         return verdict(self)
 
-    def plot(self, *others: "History", **options: Any) -> "Axes":
-        """Draw the loss, or `metric="accuracy"`, of this and other runs; `labels=` names them."""
+    def plot(
+        self,
+        *others: "History",
+        metric: str = "loss",
+        labels: list[str] | None = None,
+        ax: "Axes | None" = None,
+    ) -> "Axes":
+        """Draw the loss or the accuracy of this run, and of any others; `labels` names them."""
         from neurosim.training.run_pictures import plot_curves
 
-        return plot_curves([self, *others], **options)
+        return plot_curves([self, *others], metric, labels, ax)
 
     def plot_surface(self, *links: tuple[str, str], ax: "Axes | None" = None) -> "Axes":
         """Draw the loss over two weights, such as ("x1", "h1"), with the run's path across it."""
@@ -157,8 +163,12 @@ class History(Document):
             for name, curve in self.curves.items()
             if curve
         ]
-        lines += [", ".join(figures).capitalize() + "." if figures else "", self.verdict() or ""]
+        lines += [", ".join(figures).capitalize() + "." if figures else "", self._advice()]
         return [Text(line) for line in lines if line]
+
+    def _advice(self) -> str:
+        verdict = self.verdict()
+        return f"{verdict} See diagnose()." if verdict else ""
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self  # The past does not change, so a copy of the model can share it.

@@ -98,7 +98,7 @@ def measure(
         "r2": lambda: _r_squared(outputs, targets),
         "log_loss": lambda: _log_loss(task, outputs, targets, are_chances),
         "roc_auc": lambda: _mean_area(outputs, task.truths(targets)),
-        "confusion": lambda: _confusion(task, outputs, targets),
+        "confusion": lambda: confusion(task, outputs, targets),
     }
     metrics = Metrics(dict.fromkeys(recipes), {})
     for name, recipe in recipes.items():
@@ -149,7 +149,7 @@ def _mean_area(outputs: Array, truths: Array) -> float:
     return float(np.mean([np.trapezoid(true, false) for false, true in curves]))
 
 
-def _confusion(task: Task, outputs: Array, targets: Array) -> Any:
+def confusion(task: Task, outputs: Array, targets: Array) -> Any:
     """Counts as [true class][predicted class]; for multilabel, such a table for each label."""
     size = outputs.shape[1] if task.kind == "multiclass" else 2
     cells = task.classes(targets) * size + task.classes(outputs)

@@ -73,6 +73,11 @@ class Learner(Network):
             self.restore(replace(self._state, values=self._state.first_values))
         self._state = self.history = None
 
+    def forget_optimizer(self) -> None:
+        """Keep the weights, but let the next run's optimizer start with no memory."""
+        if self._state is not None:
+            self._state = replace(self._state, optimizer="")
+
     def add_layer(self, layer: Any) -> None:
         if self._state is not None:
             raise NeurosimError(

@@ -1,6 +1,6 @@
 """The one diagram of a network, which every picture, film and player of it is built on."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -9,10 +9,9 @@ from matplotlib.collections import EllipseCollection, LineCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle
 from matplotlib.text import Text
+from matplotlib.typing import ColorType
 
-from neurosim import inputs
-from neurosim.network.neuron import BIAS
-from neurosim.network.records import NetworkRecord, PassRecord
+from neurosim.network.records import NetworkRecord
 from neurosim.network.wiring import Link
 from neurosim.views.figures import axes_for, literal, private_figure
 from neurosim.views.layout import RADIUS, Layout
@@ -93,24 +92,30 @@ class Diagram:
         for x, y in layout.ellipses:
             self.write(x, y, "⋮" if layout.columns[round(x / layout.gap)] else "⋯", 26)
 
-    def show_weights(self, values: Mapping[Link, float], largest: float | None = None) -> None:
+    def show_weights(
+        self,
+        values: Mapping[Link, float],
+        largest: float | None = None,
+        faded: Collection[Link] = (),
+    ) -> None:
         """Show sign as colour and dashes, and size as width, against the `largest` size."""
         weights = [values[link] for link in self.layout.links]
         largest = largest or max(map(abs, weights), default=0) or 1.0
         shares = [min(abs(weight) / largest, 1.0) for weight in weights]
-        is_crowded = len(weights) > 60
-        thinnest, widest = (0.4, 3.4) if is_crowded else (0.9, 5.0)
+        thinnest, widest, faintest = (0.4, 3.4, 0.25) if len(weights) > 60 else (0.9, 5.0, 1.0)
         scale = max(zoom(self.ax), 0.7)
         colours = [
-            tint(sign_colour(weight), 0.25 + 0.75 * share if is_crowded else 1)
-            for weight, share in zip(weights, shares, strict=True)
+            tint(sign_colour(weight), 0.2 if link in faded else faintest + (1 - faintest) * share)
+            for link, weight, share in zip(self.layout.links, weights, shares, strict=True)
         ]
         if weights:
             self.dendrites.set_color(colours)
             self.dendrites.set_linewidth([scale * (thinnest + widest * share) for share in shares])
             self.dendrites.set_linestyle([DASHES if weight < 0 else "-" for weight in weights])  # type: ignore[arg-type]
 
-    def name_neurons(self, values: Mapping[str, str] | None = None) -> dict[str, Text]:
+    def name_neurons(
+        self, values: Mapping[str, str] | None = None, characters: int = 1
+    ) -> dict[str, Text]:
         """Write each neuron's name inside it, and under that its value. Returns the values' text."""
         written = {}
         for name, (x, y) in self.layout.centres.items():
@@ -118,7 +123,7 @@ class Diagram:
                 written[name] = self.write(x, y, name, min(15 * self._boost, 66 / len(name)))
             else:
                 self.write(x, y + 10, name, 12)
-                size = min(12, 62 / max(len(values[name]), 1))
+                size = min(12, 62 / max(len(values[name]), characters))
                 written[name] = self.write(x, y - 6, values[name], size, weight="bold")
         return written
 
@@ -140,12 +145,12 @@ class Diagram:
             if self.layout.has_notes and name in notes
         }
 
-    def highlight_dendrite(self, link: Link, colour: str = GLOW) -> Line2D:
+    def highlight_dendrite(self, link: Link, colour: ColorType = GLOW) -> Line2D:
         """Lay a glow under a dendrite."""
         path, width = self.layout.paths[link], 13 * zoom(self.ax)
         return self.ax.add_line(Line2D(*path.T, color=colour, linewidth=width, zorder=1))
 
-    def highlight_neuron(self, name: str, colour: str = GLOW) -> Circle:
+    def highlight_neuron(self, name: str, colour: ColorType = GLOW) -> Circle:
         """Lay a glow round a neuron."""
         glow = Circle(self.layout.centres[name], RADIUS + 6, color=colour, zorder=3)
         self.ax.add_patch(glow)
@@ -169,42 +174,3 @@ def diagram_axes(layout: Layout, ax: Axes | None = None, is_private: bool = Fals
     if ax is None:
         axes.figure.set_facecolor("white")
     return axes
-
-
-def brief(value: float, digits: int = 2) -> str:
-    """Write a number for a label: to so many decimals, unless that makes it long or hides it."""
-    return (
-        f"{value:z.{digits}f}"
-        if not value or 0.5 <= abs(value) * 10**digits < 10 ** (digits + 3)
-        else f"{value:.2g}"
-    )
-
-
-def bias_notes(network: NetworkRecord, digits: int) -> dict[str, str]:
-    biases = {name: neuron.bias for name, neuron in network.neurons.items()}
-    return {name: f"b = {brief(bias, digits)}" for name, bias in biases.items() if bias is not None}
-
-
-def draw_network(
-    network: NetworkRecord,
-    example: PassRecord | None = None,
-    gradients: Mapping[Link, float] | None = None,
-    ax: Axes | None = None,
-    digits: int = 2,
-) -> Axes:
-    """Draw the weights and biases, with an example's pulses, or with its δs and gradients."""
-    digits = inputs.whole(digits, "digits", at_least=0, at_most=8)
-    values, places = (gradients, digits + 1) if gradients else (network.parameters, digits)
-    links = [link for link in values if link[0] != BIAS][:200]  # more would never be labelled
-    labels = {link: brief(values[link], places) for link in links}
-    layout = Layout(network, max(map(len, labels.values()), default=1), 2 if gradients else 1)
-    caption = f"{'Gradients' if gradients else 'Weights'}: blue is +, dashed orange is −."
-    diagram = Diagram(network, layout, diagram_axes(layout, ax), caption)
-    diagram.show_weights(values)
-    diagram.label_dendrites(labels, values)
-    diagram.write_notes(bias_notes(network, digits))
-    diagram.name_neurons(example and {name: brief(a, digits) for name, a in example.values.items()})
-    if example and gradients:
-        deltas = {name: f"δ = {brief(delta, places)}" for name, delta in example.deltas.items()}
-        diagram.write_notes(deltas, line=1)
-    return diagram.ax

@@ -1,6 +1,7 @@
 """Where the neurons, dendrites and labels of a diagram go. Lengths are in points."""
 
 import itertools
+from collections.abc import Collection
 from functools import cached_property
 from typing import TypeVar
 
@@ -22,13 +23,19 @@ class Layout:
     """A column for each layer. Of a long column or a long row of them, the middle is left out.
 
     `characters` is the length of the longest label on a dendrite; 0 leaves no room for labels.
-    `notes` is how many lines of text stand under each neuron.
+    `notes` is how many lines of text stand under each neuron. `wanted` neurons are not left out.
     """
 
-    def __init__(self, network: NetworkRecord, characters: int = 5, notes: int = 1) -> None:
-        self.columns = _without_middle(list(network.layers), MOST_COLUMNS)
+    def __init__(
+        self,
+        network: NetworkRecord,
+        characters: int = 5,
+        notes: int = 1,
+        wanted: Collection[str] = (),
+    ) -> None:
+        self.columns = _shortened(list(network.layers), MOST_COLUMNS)
         shown = [
-            _without_middle(layer.names, MOST_IN_A_COLUMN) if layer else [None]
+            _shortened(layer.names, MOST_IN_A_COLUMN, wanted) if layer else [None]
             for layer in self.columns
         ]
         self.column_of = {
@@ -47,7 +54,7 @@ class Layout:
         self.label_width = characters * CHARACTER_WIDTH + 9
         self.note_room = 17.0 * notes + 4 if self.has_notes else 0.0
         self._place_neurons(shown)
-        self.paths = {link: self._path(link) for link in self.links}
+        self.paths = {link: _rim_to_rim(self._path(link)) for link in self.links}
         heights = [y for path in self.paths.values() for y in (path[:, 1].min(), path[:, 1].max())]
         self.top = max([self._reach + RADIUS, *(y + 10 for y in heights)]) + 8
         self.bottom = min([-self._reach - RADIUS - self.note_room, *(y - 10 for y in heights)]) - 8
@@ -121,8 +128,29 @@ class Layout:
         return {link: (x, y) for link, (x, y) in zip(self.links, chosen.tolist(), strict=True)}
 
 
-def _without_middle(items: list[Item], most: int) -> list[Item | None]:
-    return [*items] if len(items) <= most else [*items[: most - 4], None, *items[-3:]]
+def _shortened(items: list[Item], most: int, wanted: Collection[str] = ()) -> list[Item | None]:
+    """Keep the wanted items, the last few and the first, with None standing for the others."""
+    if len(items) <= most:
+        return [*items]
+    asked = [index for index, item in enumerate(items) if item in wanted]
+    by_need = dict.fromkeys([*asked, 0, *range(len(items) - 3, len(items)), *range(most)])
+    kept = sorted(list(by_need)[: most - 1])
+    widest = int(np.argmax(np.diff([-1, *kept, len(items)])))
+    return [
+        *(items[index] for index in kept[:widest]),
+        None,
+        *(items[index] for index in kept[widest:]),
+    ]
+
+
+def _rim_to_rim(path: Array) -> Array:
+    """Cut off the ends of a path, which lie inside its two neurons."""
+    for _ in range(2):
+        distances = np.hypot(*(path - path[0]).T)
+        outside = int(np.argmax(distances > RADIUS))
+        rim = path[0] + (path[outside] - path[0]) * (RADIUS + 1) / distances[outside]
+        path = np.vstack([rim, path[outside:]])[::-1]
+    return path
 
 
 def _evenly_along(path: Array, count: int) -> Array:

@@ -1,0 +1,108 @@
+"""A finished run, with the measurements and trials that the doctor may ask for."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from neurosim.inputs import Array
+from neurosim.maths.optimizers import Adam
+from neurosim.maths.penalties import Penalty
+from neurosim.network import checks
+from neurosim.network.layer import NeuralLayer
+from neurosim.training import probes
+from neurosim.training.examples import Examples
+from neurosim.training.firing import Fired, fire_rows
+from neurosim.training.fit import Yardstick
+from neurosim.training.history import History
+from neurosim.training.loop import Run
+from neurosim.training.state import Learner
+
+TRIAL_RATE, TRIAL_BATCH, TRIAL_UPDATES = 0.02, 32, 2000
+TRIAL_WORK = 20_000_000  # parameters × updates; a larger network gets a shorter trial
+
+
+class Patient:
+    """Everything here is measured on copies, and on at most 1,000 of the run's rows."""
+
+    def __init__(self, history: History) -> None:
+        self.history, self.rate = history, history.plan.optimizer.rate
+        self.network: Learner = history.model_at(history.kept_epoch)
+        self.examples = probes.some_rows(history.examples)
+        self.yardstick = Yardstick(self.examples, history.task)
+        self.outputs = self.yardstick.outputs(self.network)
+        self.is_perceptron = self.network.output_neurons[0].activation.is_threshold
+
+    @cached_property
+    def has_learned(self) -> bool:
+        reason = self.history.stop_reason
+        if reason in ("diverged", "target_loss", "no_errors"):
+            return reason != "diverged"
+        return self.yardstick.is_learned(self.outputs, self.is_perceptron)
+
+    @cached_property
+    def untrained(self) -> Learner:
+        """The network before any training, this run's or an earlier one's."""
+        network: Learner = self.history.model_at(0)
+        network.reset()
+        return network
+
+    def by_layer(
+        self, network: Learner, rows: Array | None = None
+    ) -> list[tuple[NeuralLayer, Fired]]:
+        """Each layer after the inputs, with the z and a of its neurons for every row."""
+        fired = fire_rows(network, self.examples.inputs if rows is None else rows, everyone=True)
+        layers = network.layers[1:]
+        ends = np.cumsum([layer.count for layer in layers])[:-1]
+        return list(zip(layers, map(Fired, *(np.split(part, ends) for part in fired)), strict=True))
+
+    @cached_property
+    def late_fall(self) -> float:
+        """By what share the loss fell from the run's last fifth but one to its last fifth."""
+        losses = self.history.loss
+        span = max(len(losses) // 5, 1)
+        if len(losses) < 2:
+            return 1.0
+        earlier, later = np.mean(losses[-2 * span : -span]), np.mean(losses[-span:])
+        return float(1 - later / earlier) if earlier else 0.0
+
+    @cached_property
+    def has_overshot(self) -> bool:
+        """Whether the loss ever rose well above its start, as it does when the rate is too high."""
+        start = probes.mean_loss(self.history.model_at(0), self.examples)
+        return max(self.history.loss, default=0) > 1.3 * start
+
+    def adam_trial(self) -> int | None:
+        """Go on with Adam on a copy. Return how many epochs that took, if it then had learned."""
+        if self.is_perceptron or checks.has_own_code(self.network):
+            return None
+        network = self.network.copy()
+        updates = self._train(network, self.examples, TRIAL_RATE, self.history.plan.penalty)
+        has_learned = self.yardstick.is_learned(self.yardstick.outputs(network))
+        batches = -(-len(self.history.examples.inputs) // TRIAL_BATCH)
+        return -(-updates // batches) if has_learned else None
+
+    def best_straight_answers(self) -> Array:
+        """What a network with no hidden layer answers at its best. Its loss has only one valley."""
+        task, (rows, targets) = self.history.task, self.examples
+        if task.kind == "regression":
+            columns = np.column_stack([self.yardstick.standard_rows, np.ones(len(rows))])
+            return np.asarray(columns @ np.linalg.lstsq(columns, targets)[0])
+        output = "softmax" if task.kind == "multiclass" else "sigmoid"
+        network = Learner([rows.shape[1], targets.shape[1]], output=output, seed=0)
+        examples = Examples(self.yardstick.standard_rows, task.truths(targets).astype(float))
+        self._train(network, examples, 0.05, Penalty())
+        chances = fire_rows(network, examples.inputs).outputs.T
+        return chances if task.cut else 2 * chances - 1
+
+    def _train(self, network: Learner, examples: Examples, rate: float, penalty: Penalty) -> int:
+        """Train with Adam for a bounded time, and return the number of updates."""
+        updates = min(TRIAL_UPDATES, TRIAL_WORK // max(len(network.parameters()), 1))
+        batches = -(-len(examples.inputs) // TRIAL_BATCH)
+        plan = replace(
+            self.history.plan, epochs=max(updates // batches, 1), optimizer=Adam(rate), penalty=penalty,
+            batch_size=TRIAL_BATCH, shuffle=True, engine="matrices", precision="double",
+            target_loss=None, patience=None,
+        )  # fmt: skip
+        Run(network, examples, None, plan, self.history.task, None, False).go()
+        return plan.epochs * batches

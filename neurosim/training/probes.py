@@ -1,0 +1,51 @@
+"""Measurements on a network at one moment, for its pictures and its doctor."""
+
+import numpy as np
+
+from neurosim.inputs import Array
+from neurosim.maths.penalties import Penalty
+from neurosim.network import checks
+from neurosim.network.network import Network
+from neurosim.network.neuron import BIAS
+from neurosim.tracing.step import run_passes
+from neurosim.training.examples import Examples
+from neurosim.training.firing import fire_rows
+from neurosim.training.matrices import Matrices
+
+
+def some_rows(examples: Examples, most: int = 1000) -> Examples:
+    """All the rows, or a fixed random sample of them."""
+    count = len(examples.inputs)
+    if count <= most:
+        return examples
+    return examples.taken(np.random.default_rng(0).choice(count, most, replace=False))
+
+
+def mean_loss(network: Network, examples: Examples) -> float:
+    with np.errstate(all="ignore"):
+        return float(
+            fire_rows(network, examples.inputs).losses(network.loss, examples.targets).mean()
+        )
+
+
+def gradients(network: Network, examples: Examples) -> Array:
+    """The gradient of the mean loss, for each of network.parameters()."""
+    if checks.has_own_code(network):
+        run_passes(network, *examples, Penalty())
+        return np.array([dendrite.gradient for dendrite in network.parameters().values()])
+    matrices = Matrices(network)
+    with np.errstate(all="ignore"):
+        matrices.forward(examples.inputs.T)
+        matrices.backward(examples.targets.T, 1 / len(examples.inputs))
+    return matrices.gradient.take(matrices.places)
+
+
+def gradient_sizes(network: Network, examples: Examples) -> Array:
+    """The root mean square of the gradients of each layer's weights."""
+    layer_of = {
+        neuron.name: index for index, layer in enumerate(network.layers) for neuron in layer.neurons
+    }
+    layers = [0 if source == BIAS else layer_of[target] for source, target in network.parameters()]
+    with np.errstate(all="ignore"):
+        squares = np.bincount(layers, gradients(network, examples) ** 2, len(network.layers))
+    return np.sqrt(squares / np.maximum(np.bincount(layers, minlength=len(squares)), 1))[1:]
