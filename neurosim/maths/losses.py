@@ -1,5 +1,6 @@
 """Losses: for one output's z, a and target y, its term of the loss and that term's derivative."""
 
+import math
 from typing import Any, Self
 
 from neurosim import inputs
@@ -23,6 +24,11 @@ class Loss:
     def term(self, z: Number, a: Number, y: Number, count: int, maths: Maths) -> Number:
         """One output's share of the loss, when there are `count` outputs."""
         raise NotImplementedError
+
+    def term_on_paper(self, a: float, y: float, count: int) -> float:
+        """The same term from a alone, as a student works it."""
+        z = math.log(a / (1 - a)) if self.needs == "sigmoid" else 0.0
+        return float(self.term(z, a, y, count, floats))
 
     def derivative(self, a: Number, y: Number, count: int) -> Number:
         """∂L/∂a for one output, or δ if `gives_delta`."""
@@ -89,6 +95,9 @@ class BinaryCrossEntropy(Loss):
 class CrossEntropy(Loss):
     name, needs, gives_delta = "cross_entropy", "softmax", True
     term_rule, derivative_rule = "−{y} · ln({a})", "({a} − {y})"
+
+    def term_on_paper(self, a: float, y: float, count: int) -> float:
+        return -y * math.log(a) if y else 0.0
 
     def derivative(self, a: Number, y: Number, count: int) -> Number:
         return a - y

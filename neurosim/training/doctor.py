@@ -274,22 +274,23 @@ def _overfitting(patient: Patient) -> Iterator[Finding]:
 
 def _stalled_or_unfinished(patient: Patient) -> Finding:
     """A plateau and a local minimum look alike, so try going on, and see."""
-    history, fall, epochs = patient.history, patient.late_fall, patient.adam_trial()
-    last = (
-        f"The loss ended at {history.loss[-1]:.4g}, " if history.loss else "No epoch was finished; "
-    )
-    evidence = f"{last}having changed by {-fall:+.2%} over the last fifth of the run."
-    if epochs:
+    history, fall, trial = patient.history, patient.late_fall, patient.adam_trial()
+    evidence = "No epoch was finished."
+    if history.loss:
+        evidence = f"The loss ended at {history.loss[-1]:.4g}, having changed by {-fall:+.2%} over "
+        evidence += "the last fifth of the run."
+    if trial and (trial.has_learned or (trial.has_improved and fall > 0.02)):
+        outcome = "learned" if trial.has_learned else "improved much further"
+        epochs = trial.epochs * (1 if trial.has_learned else 5)
         return Finding(
             "unfinished" if fall > 0 else "stalled",
             [],
-            f"{evidence} A copy that went on with Adam did learn.",
+            f"{evidence} A copy that went on with Adam {outcome}.",
             f"Go on with train(X, Y, epochs={epochs}, optimizer='adam', learning_rate={TRIAL_RATE}).",
         )
-    if fall > 0.05 or patient.is_perceptron:
-        return Finding(
-            "unfinished", [], evidence, f"Go on for {max(10 * history.epochs, 100):,} epochs."
-        )
+    if trial is None and (fall > 0.02 or patient.is_perceptron):
+        epochs = max(10 * history.epochs, 100)
+        return Finding("unfinished", [], evidence, f"Go on with train(X, Y, epochs={epochs}).")
     lighter = " Use a smaller l1 or l2." * bool(history.plan.penalty)
     return Finding(
         "stalled",

@@ -45,7 +45,7 @@ class Yardstick:
         if self.task.kind != "regression" and error < 0.6:  # Right, if not yet sure of itself.
             _, sizes = np.unique(self.task.classes(self.targets), axis=0, return_counts=True)
             wrong = np.sum(~self.task.correct(outputs, self.targets))
-            if wrong <= CLOSE_ENOUGH * (len(outputs) - sizes.max()):
+            if wrong <= 0.2 * (len(outputs) - sizes.max()):
                 return True
         # A threshold must commit itself, which costs up to twice the error of giving the odds.
         return error < 0.9 and error <= (1 + are_thresholds) * self.attainable + CLOSE_ENOUGH

@@ -1,7 +1,9 @@
 """A finished run, with the measurements and trials that the doctor may ask for."""
 
+import math
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +22,12 @@ from neurosim.training.state import Learner
 
 TRIAL_RATE, TRIAL_BATCH, TRIAL_UPDATES = 0.02, 32, 2000
 TRIAL_WORK = 20_000_000  # parameters × updates; a larger network gets a shorter trial
+
+
+class Trial(NamedTuple):
+    epochs: int
+    has_learned: bool
+    has_improved: bool
 
 
 class Patient:
@@ -72,15 +80,16 @@ class Patient:
         start = probes.mean_loss(self.history.model_at(0), self.examples)
         return max(self.history.loss, default=0) > 1.3 * start
 
-    def adam_trial(self) -> int | None:
-        """Go on with Adam on a copy. Return how many epochs that took, if it then had learned."""
+    def adam_trial(self) -> Trial | None:
+        """Go on with Adam, on a copy; None where that cannot be done, or not quickly."""
         if self.is_perceptron or checks.has_own_code(self.network):
             return None
         network = self.network.copy()
         updates = self._train(network, self.examples, TRIAL_RATE, self.history.plan.penalty)
+        batches = math.ceil(len(self.history.examples.inputs) / TRIAL_BATCH)
+        before, after = (probes.mean_loss(one, self.examples) for one in (self.network, network))
         has_learned = self.yardstick.is_learned(self.yardstick.outputs(network))
-        batches = -(-len(self.history.examples.inputs) // TRIAL_BATCH)
-        return -(-updates // batches) if has_learned else None
+        return Trial(math.ceil(updates / batches), has_learned, after < 0.7 * before)
 
     def best_straight_answers(self) -> Array:
         """What a network with no hidden layer answers at its best. Its loss has only one valley."""
@@ -98,7 +107,7 @@ class Patient:
     def _train(self, network: Learner, examples: Examples, rate: float, penalty: Penalty) -> int:
         """Train with Adam for a bounded time, and return the number of updates."""
         updates = min(TRIAL_UPDATES, TRIAL_WORK // max(len(network.parameters()), 1))
-        batches = -(-len(examples.inputs) // TRIAL_BATCH)
+        batches = math.ceil(len(examples.inputs) / TRIAL_BATCH)
         plan = replace(
             self.history.plan, epochs=max(updates // batches, 1), optimizer=Adam(rate), penalty=penalty,
             batch_size=TRIAL_BATCH, shuffle=True, engine="matrices", precision="double",

@@ -73,7 +73,7 @@ def _words(text: str) -> str:
 def document(body: str) -> str:
     return (
         "\\documentclass{article}\n\\usepackage[T1]{fontenc}\n\\usepackage[margin=2cm]{geometry}\n"
-        "\\usepackage{amsmath,array,booktabs,longtable}\n\\setlength{\\parindent}{0pt}\n"
+        "\\usepackage{amsmath,array,color,graphicx,longtable}\n\\setlength{\\parindent}{0pt}\n"
         f"\\setlength{{\\parskip}}{{1ex}}\n\\begin{{document}}\n\n{body}\n\\end{{document}}\n"
     )
 
@@ -115,7 +115,7 @@ def _wrapping(share: float) -> str:
 
 
 def _longtable(columns: str, header: list[str], rows: list[list[str]]) -> str:
-    head = [" & ".join(header) + r" \\ \midrule \endhead"] if header else []
+    head = [" & ".join(header) + r" \\ \hline \endhead"] if any(header) else []
     body = [" & ".join(row) + r" \\[2pt]" for row in rows]
     return "\n".join(
         [rf"\begin{{longtable}}[l]{{@{{}}{columns}@{{}}}}", *head, *body, r"\end{longtable}"]

@@ -33,7 +33,9 @@ def _table(table: Table, encoding: str | None) -> str:
     from rich.table import Table as Grid
     from rich.text import Text as Plain
 
-    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    grid = Grid(
+        box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, show_header=any(table.headers)
+    )
     for header, numeric in zip(table.headers, table.numeric_columns(), strict=True):
         title = Plain(printable(header, encoding))
         grid.add_column(title, justify="right" if numeric else "left", overflow="fold")
