@@ -1,0 +1,69 @@
+"""The commands worksheet and mark."""
+
+from pathlib import Path
+
+import click
+
+from neurosim.errors import NeurosimError, count_of
+from neurosim.views.terminal import note, say
+
+A_PATH = click.Path(path_type=Path)
+
+
+@click.command()
+@click.option("--names", type=A_PATH, required=True, help="The class list: a name on each line.")
+@click.option("--seed", type=int, required=True, help="Your secret; with a name, it fixes a sheet.")
+@click.option("--out", type=A_PATH, required=True, help="The folder to write.")
+@click.option("--layers", help="The network's shape.  [default: 2,2,2; for a perceptron 2,1]")
+@click.option("--model", type=A_PATH, help="A saved network, whose wiring and rules are used.")
+@click.option("--activation", help="Of every layer.  [default: sigmoid; for a perceptron step]")
+@click.option("--loss", help="A cross-entropy sets the output to match.  [default: half_sse]")
+@click.option("--part", type=click.Choice(["whole", "forward", "backward", "perceptron"]))
+@click.option("--notation", type=click.Choice(["gradient", "error"]), default="gradient")
+@click.option("--format", "ending", type=click.Choice(["html", "md", "tex"]), default="html")
+def worksheet(
+    names: Path,
+    seed: int,
+    out: Path,
+    model: Path | None,
+    part: str | None,
+    notation: str,
+    ending: str,
+    **design: str | None,
+) -> None:
+    """Make a different exercise for each student, with keys.
+
+    Example: neurosim worksheet --names class.txt --seed 7 --out week4
+    """
+    from neurosim.classroom.class_set import ClassSet, read_names
+    from neurosim.classroom.sheet_maker import shape_for
+    from neurosim.loading import load
+
+    if model and any(design.values()):
+        raise NeurosimError("--model has its own layers, activation and loss. Leave those out.")
+    students, table = read_names(names)
+    shape = (
+        getattr(loaded := load(model), "network", loaded) if model else shape_for(part, **design)
+    )
+    is_perceptron = len(shape.layers) == 2 and shape.output_neurons[0].activation.is_threshold
+    part = part or ("perceptron" if is_perceptron else "whole")
+    for line in table.notes:
+        note(line)
+    ClassSet.make(shape, students, seed, part, notation).save(out, ending)
+    say(
+        f"Wrote {count_of(len(students), 'sheet')} to {out / 'sheets'}, and keys to {out / 'keys'}."
+    )
+    say(f"Fill in {out / 'answers.csv'}, and then run: neurosim mark {out} {out / 'answers.csv'}")
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=A_PATH)
+@click.argument("answers", type=A_PATH)
+def mark(folder: Path, answers: Path) -> None:
+    """Mark a class's answers, and name their slips.
+
+    Example: neurosim mark week4 week4/answers.csv
+    """
+    from neurosim.classroom.grading import mark_class
+
+    mark_class(folder, answers).print()
