@@ -1,0 +1,105 @@
+"""What the text of one cell stands for: a gap, a number or a label."""
+
+import re
+import unicodedata
+
+# These are gaps in any column.
+GAPS = frozenset({
+    "", "?", "NA", "na", "N/A", "n/a", "N/a", "NaN", "nan", "NAN", "NULL", "null", "<NA>", "NaT",
+    "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!",
+})  # fmt: skip
+# These are gaps among numbers only. Among labels, "none" and "-" are answers, and "Na" is sodium.
+NUMBER_GAPS = frozenset({"-", "--", "–", "—", ".", "none", "missing", "n.a."}) | {
+    gap.lower() for gap in GAPS
+}
+# Squaring anything larger, as a standard deviation does, would overflow.
+LARGEST_NUMBER = 1e150
+
+
+def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+"
+    return re.compile(
+        rf"[+-]?(?:(?:\d+|{grouped})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][+-]?\d+)?"
+    )
+
+
+NUMBER_PATTERNS = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
+UNIT = re.compile(r"^([+-]?)([$€£¥₹]) ?(?=[\d.])|(?<=\d) ?([%$€£¥₹]|°? ?[^\W\d_]{1,6}\d?|°)$")
+
+
+class StoredNumber(str):
+    """A number that a workbook or DataFrame held as one, so that its point is never in doubt."""
+
+    __slots__ = ()
+
+
+def parse_number(cell: str, decimal: str = ".") -> float | None:
+    """Read a number however it is written, or return None.
+
+    `decimal` settles only what could be either, such as 1,234.
+
+    >>> [parse_number(cell) for cell in ["2.5", "2,5", "1.234,5", "1,234", "two"]]
+    [2.5, 2.5, 1234.5, 1234.0, None]
+    >>> parse_number("1,234", decimal=",")
+    1.234
+    """
+    readings = readings_of(cell)
+    return readings.get(decimal, next(iter(readings.values()), None))
+
+
+def readings_of(cell: str) -> dict[str, float]:
+    """Return the cell's value under each decimal mark that makes a number of it."""
+    text = unicodedata.normalize("NFKC", cell).replace("−", "-")
+    readings = {}
+    for mark in "." if isinstance(cell, StoredNumber) else ".,":
+        if NUMBER_PATTERNS[mark].fullmatch(text):
+            value = float(re.sub(rf"[^\deE+\-{mark}]", "", text).replace(",", "."))
+            if abs(value) <= LARGEST_NUMBER:
+                readings[mark] = value
+    return readings
+
+
+def is_number(cell: str) -> bool:
+    """Tell whether the cell holds a number, with or without a unit."""
+    return bool(readings_of(split_unit(cell)[0]))
+
+
+def is_word(cell: str) -> bool:
+    """Tell whether the cell holds something that is neither a number nor a gap among numbers."""
+    return cell.lower() not in NUMBER_GAPS and not is_number(cell)
+
+
+def split_unit(cell: str) -> tuple[str, str]:
+    """Part a number from its unit or currency.
+
+    >>> split_unit("39.1 mm"), split_unit("-$5"), split_unit("7")
+    (('39.1', 'mm'), ('-5', '$'), ('7', ''))
+    """
+    match = UNIT.search(cell)
+    if not match:
+        return cell, ""
+    return (match[1] or "") + cell[: match.start()] + cell[match.end() :], match[2] or match[3]
+
+
+def number_text(value: float) -> str:
+    """Write a number with all its digits, and a whole one without a point."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def label_key(label: str) -> str:
+    """Return what two spellings of one label share, whatever their case, spaces or full stop.
+
+    >>> label_key("New  York.") == label_key("new york")
+    True
+    """
+    key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", key).removesuffix(".") or key
+
+
+def name_key(name: str) -> str:
+    """Return what two spellings of one column name share.
+
+    >>> name_key("BillLength") == name_key("bill_length") == name_key("Bill length")
+    True
+    """
+    return re.sub(r"[ _.]|(?<=[^\W\d])-(?=[^\W\d])", "", label_key(name)) or name
