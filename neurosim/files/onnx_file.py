@@ -1,0 +1,133 @@
+"""Export a network to ONNX. Each activation's own formula builds its part of the graph."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from neurosim import __version__
+from neurosim.errors import NeurosimError
+from neurosim.files.model_file import is_built_in
+from neurosim.files.writing import PathLike, write_file
+from neurosim.maths.activations import SOFTMAX
+from neurosim.network.records import LayerRecord, NetworkRecord
+
+OPSET, IR_VERSION = 17, 8  # from 2022, so that older runtimes can run the file
+
+
+class Graph:
+    """A `maths` whose operations do not calculate, but add a node that will."""
+
+    def __init__(self, onnx: Any, dtype: type[np.floating]) -> None:
+        self.onnx, self.dtype = onnx, dtype
+        self.nodes: list[Any] = []
+        self.constants: list[Any] = []
+
+    def add(self, operator: str, *operands: Any, name: str = "", **attributes: Any) -> "Value":
+        """Add a node. An operand that is a number or an array becomes a constant."""
+        names = [self._name_of(operand) for operand in operands]
+        name = name or f"{operator.lower()}_{len(self.nodes)}"
+        self.nodes.append(self.onnx.helper.make_node(operator, names, [name], **attributes))
+        return Value(self, name)
+
+    def _name_of(self, operand: Any) -> str:
+        if isinstance(operand, Value):
+            return operand.name
+        name = f"constant_{len(self.constants)}"
+        with np.errstate(over="ignore"):
+            array = np.asarray(operand, self.dtype)
+        if not np.isfinite(array).all():
+            raise NeurosimError(
+                "a weight is too large for ONNX's single precision. Train again, at a lower rate."
+            )
+        self.constants.append(self.onnx.numpy_helper.from_array(array, name))
+        return name
+
+    def __getattr__(self, operation: str) -> Callable[..., "Value"]:
+        """exp, log, sqrt, tanh, sign and where have the same names in ONNX, with a capital."""
+        operator = {"maximum": "Max", "minimum": "Min"}.get(operation, operation.capitalize())
+        return lambda *operands: self.add(operator, *operands)
+
+    def log1p(self, value: "Value") -> "Value":
+        return self.add("Log", self.add("Add", 1.0, value))
+
+
+def _operator(name: str, is_reversed: bool = False) -> Callable[..., "Value"]:
+    def apply(value: "Value", *others: Any) -> "Value":
+        return value.graph.add(name, *((*others, value) if is_reversed else (value, *others)))
+
+    return apply
+
+
+class Value:
+    """The output of a node. Arithmetic on it adds further nodes."""
+
+    def __init__(self, graph: Graph, name: str) -> None:
+        self.graph, self.name = graph, name
+
+    __add__, __radd__ = _operator("Add"), _operator("Add", True)
+    __sub__, __rsub__ = _operator("Sub"), _operator("Sub", True)
+    __mul__, __rmul__ = _operator("Mul"), _operator("Mul", True)
+    __truediv__, __rtruediv__ = _operator("Div"), _operator("Div", True)
+    __pow__, __neg__, __abs__ = _operator("Pow"), _operator("Neg"), _operator("Abs")
+    __gt__, __ge__ = _operator("Greater"), _operator("GreaterOrEqual")
+    __lt__, __le__ = _operator("Less"), _operator("LessOrEqual")
+
+
+def write_onnx(path: PathLike, record: NetworkRecord, table: dict[str, Any] | None = None) -> Path:
+    """Write a graph from "input" (rows, inputs) to "output" (rows, outputs), both float32."""
+    _refuse_own_code(record)
+    try:
+        import onnx
+    except ImportError:
+        raise NeurosimError("export needs the onnx package. Run: pip install onnx") from None
+    helper, single = onnx.helper, onnx.TensorProto.FLOAT
+    # A threshold turns the slightest rounding into a wrong answer, so it gets doubles inside.
+    is_double = any(layer.activation.is_threshold for layer in record.layers)
+    graph = Graph(onnx, np.float64 if is_double else np.float32)
+    first = Value(graph, "input")
+    values = [graph.add("Cast", first, to=onnx.TensorProto.DOUBLE) if is_double else first]
+    for layer in record.layers[1:]:
+        values.append(_add_layer(graph, layer, list(zip(record.layers, values, strict=False))))
+    graph.add("Cast", values[-1], to=single, name="output")
+    entrance, exit_ = (
+        helper.make_tensor_value_info(name, single, ["rows", len(layer.neurons)])
+        for name, layer in [("input", record.layers[0]), ("output", record.layers[-1])]
+    )
+    model = helper.make_model(
+        helper.make_graph(graph.nodes, record.shape, [entrance], [exit_], graph.constants),
+        opset_imports=[helper.make_opsetid("", OPSET)],
+        ir_version=IR_VERSION,
+        producer_name="neurosim",
+        producer_version=__version__,
+    )
+    helper.set_model_props(model, {key: json.dumps(item) for key, item in (table or {}).items()})
+    return write_file(path, model.SerializeToString())
+
+
+def _add_layer(graph: Graph, layer: LayerRecord, earlier: list[tuple[LayerRecord, Value]]) -> Value:
+    """Multiply every layer that feeds this one by a matrix, in which a cut dendrite is a 0."""
+    sources = {source for neuron in layer.neurons for source in neuron.sources}
+    feeding = [pair for pair in earlier if not sources.isdisjoint(pair[0].names)] or earlier[-1:]
+    names = [name for feeder, _ in feeding for name in feeder.names]
+    pulses = [value for _, value in feeding]
+    joined = graph.add("Concat", *pulses, axis=1) if len(pulses) > 1 else pulses[0]
+    by_neuron = [dict(zip(each.sources, each.weights, strict=True)) for each in layer.neurons]
+    matrix = [[weights.get(name, 0.0) for weights in by_neuron] for name in names]
+    sums = graph.add("Gemm", joined, matrix, [neuron.bias or 0.0 for neuron in layer.neurons])
+    if layer.activation is SOFTMAX:
+        return graph.add("Softmax", sums, axis=1)
+    outputs: Value = layer.activation.function(sums, graph)
+    return outputs
+
+
+def _refuse_own_code(record: NetworkRecord) -> None:
+    for layer in record.layers[1:]:
+        if not (is_built_in(layer.activation) and is_built_in(layer.neuron_type)):
+            raise NeurosimError(
+                f"the layer {layer.name!r} ({layer.neuron_type.__name__}, {layer.activation.name}) "
+                "runs your own Python code, which ONNX cannot hold. Use a built-in activation and "
+                "plain neurons, or keep the network with save()."
+            )

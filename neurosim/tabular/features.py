@@ -1,0 +1,132 @@
+"""Decide which columns are inputs, and say why each of the others is left out."""
+
+import re
+
+import numpy as np
+
+from neurosim.errors import NeurosimError, some_of
+from neurosim.inputs import Array
+from neurosim.tabular.columns import FEW, Column
+from neurosim.tabular.encoding import Categories, Input, Numbers
+from neurosim.tabular.reading import Table, unnamed
+
+THINGS = (
+    "row|line|serial|sample|case|record|roll|obs|observation|subject|participant|patient|student"
+    "|customer|client|user|employee|passenger|account|order|ticket|invoice|phone|s|sl|sr"
+)
+ID_NAME = re.compile(
+    rf"(.* )?(id|uuid|guid)|id .*|#|index|idx|unnamed 0|row ?names?|({THINGS}) ?id|{THINGS}"
+    rf"|(({THINGS}) ?)?(code )?(number|num|no|nr|code)"
+)
+# A column of one of these may well count 1, 2, 3, and still be what the target depends on.
+MEASURE_NAME = re.compile(r"\b(x\d*|t|time|(second|minute|hour|day|week|month|year|step)s?|age)\b")
+DATE = re.compile(
+    r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}\b.*|\d\d?:\d\d.*"
+    r"|\d\d?[ -][a-z]{3,9}\.?[ -]\d{2,4}|[a-z]{3,9}\.? \d\d?,? \d{4}",
+    re.IGNORECASE,
+)
+ROW_NUMBERS = "row numbers"
+
+
+def choose_inputs(
+    table: Table, targets: list[Column], rows: Array, ignore: list[str], keep: list[str]
+) -> tuple[list[Input], dict[str, str]]:
+    """Return the coding of each input, fitted to these rows, and the reason for each left out."""
+    names = [name for name in table.header if name not in [target.name for target in targets]]
+    if clash := [name for name in keep if name in ignore or name not in names]:
+        raise NeurosimError(f"--keep {clash[0]!r} is also a target, or ignored. Give it one role.")
+    codings: list[Input] = []
+    ignored = {}
+    for name in names:
+        column = Column(table, name)
+        if name in ignore:
+            ignored[name] = "asked to be ignored"
+        elif reason := _reason_to_leave_out(column, rows, targets[0], name in keep, len(names)):
+            ignored[name] = reason
+        else:
+            codings.append((Numbers if column.holds_numbers else Categories).fit(column, rows))
+    if not codings:
+        reasons = some_of(f"{name} ({reason})" for name, reason in ignored.items())
+        raise NeurosimError(
+            f"no column is left to learn from. Left out: {reasons or 'the targets'}. "
+            "Add a column, or use one of these all the same with --keep."
+        )
+    return codings, ignored
+
+
+def _reason_to_leave_out(
+    column: Column, rows: Array, target: Column, is_kept: bool, rivals: int
+) -> str | None:
+    words = _words_of(column.name)
+    is_id = not is_kept and rivals > 1 and bool(ID_NAME.fullmatch(words))
+    if is_id and _could_be_ids(column, rows):
+        return "an id"
+    values = column.numbers[rows] if column.holds_numbers else column.labels[rows]
+    known = values[~np.isnan(values)] if column.holds_numbers else values[values != ""]
+    distinct = set(known.tolist())
+    if not distinct:
+        return "empty"
+    # A column of ticks and blanks has one label, and still tells its rows apart.
+    if len(distinct) == 1 and (column.holds_numbers or len(known) == len(rows)):
+        return "constant"
+    if is_kept:
+        return None
+    if not column.holds_numbers:
+        return _kind_of_text(distinct, len(known), len(rows), rivals)
+    if rivals == 1 or MEASURE_NAME.search(words) or (known % 1).any():
+        return None
+    if _counts_rows(column):
+        return ROW_NUMBERS
+    return "an id, by its look" if _looks_like_ids(column, rows, target) else None
+
+
+def _words_of(name: str) -> str:
+    """'PassengerId' and 'passenger_id' are both 'passenger id'."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return " ".join(re.findall(r"[^\W_]+|#", spaced.lower()))
+
+
+def _could_be_ids(column: Column, rows: Array) -> bool:
+    """A column named like an id may still be a measurement, or one of a few groups."""
+    cells = {column.cells[row] for row in rows}
+    has_fractions = any(re.fullmatch(r"-?\d*[.,]\d*[1-9]\d*", cell) for cell in cells)
+    return not has_fractions and (len(cells) > FEW or len(cells) == len(rows))
+
+
+def _kind_of_text(distinct: set[str], known: int, rows: int, rivals: int) -> str | None:
+    if sum(bool(DATE.fullmatch(label)) for label in distinct) > 0.9 * len(distinct):
+        return "dates or times"
+    all_differ = len(distinct) == known > 3 and rivals > 1
+    if all_differ or len(distinct) > max(2 * FEW, known / 2):
+        is_prose = sum(" " in label for label in distinct) > len(distinct) / 2
+        return "free text" if is_prose else "names or ids: most rows have their own"
+    is_wordy = sum(len(label.split()) for label in distinct) >= 4 * len(distinct)
+    return "free text, mostly empty" if is_wordy and known < rows / 2 else None
+
+
+def _counts_rows(column: Column) -> bool:
+    """Row numbers are all different and leave few out, even if rows were shuffled or removed."""
+    numbers, is_first = column.numbers, column.name == column.table.header[0]
+    if np.isnan(numbers).any() or len(set(numbers)) < len(numbers):
+        return False
+    if column.table.has_header and column.name == unnamed(0):
+        return True  # the nameless first column that R and pandas write
+    span, rises = np.ptp(numbers) + 1, bool((np.diff(numbers) > 0).all())
+    if len(numbers) < 2 * FEW or 1900 < numbers.min() <= numbers.max() < 2100:
+        return False  # In so small a table, 1, 2, 3 is as likely the hours that someone studied.
+    if is_first and rises:
+        return bool(span <= 1.25 * len(numbers))
+    return bool(span == len(numbers) and (rises or numbers.min() in (0, 1)))
+
+
+def _looks_like_ids(column: Column, rows: Array, target: Column) -> bool:
+    """A nameless first column of long numbers that rarely repeat, and say little of the target."""
+    numbers = column.numbers[rows]
+    if column.name != unnamed(0) or len(rows) < 2 * FEW or not numbers.min() >= 1000:
+        return False
+    if len(set(numbers)) < 0.85 * len(rows) or np.median(numbers) < 100_000:
+        return False
+    values = target.numbers[rows] if target.holds_numbers else target.labels[rows]
+    ranks = [np.unique(each, return_inverse=True)[1] for each in (numbers, values)]
+    is_sorted = (np.diff(numbers) >= 0).mean() > 0.8
+    return bool(is_sorted or not ranks[1].any() or abs(np.corrcoef(ranks)[0, 1]) < 0.2)

@@ -1,0 +1,217 @@
+"""From a table to a trained model, picking whatever the user leaves open and saying what it was."""
+
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+
+from neurosim import inputs
+from neurosim.errors import NeurosimError, count_of
+from neurosim.inputs import Array
+from neurosim.model import NetworkModel
+from neurosim.tabular import scoring, targets
+from neurosim.tabular.choices import ENOUGH_TO_STOP, STOPPING_SHARE, TINY, Choices
+from neurosim.tabular.columns import Column
+from neurosim.tabular.describing import column_blocks
+from neurosim.tabular.encoding import Classes, Numbers, Target
+from neurosim.tabular.features import choose_inputs
+from neurosim.tabular.reading import Table, read_table
+from neurosim.tabular.schema import Schema
+from neurosim.tabular.table_model import Results, TableModel
+from neurosim.training.examples import Examples, class_numbers, split_rows
+from neurosim.views.blocks import Heading, Text
+from neurosim.views.document import Document
+from neurosim.views.terminal import note
+
+VALIDATION_SHARE = 0.2
+MOST_WATCHED_ROWS = 2000
+MOST_VALUES = 250_000_000  # rows × input neurons; 2 GB
+
+
+def learn(
+    source: Any,
+    target: Any = None,
+    *,
+    outputs: int | None = None,
+    ignore: Any = None,
+    keep: Any = None,
+    task: str | None = None,
+    validation: float | None = None,
+    seed: int | None = None,
+    header: bool | None = None,
+    sheet: str | None = None,
+    decimal: str | None = None,
+    quiet: bool = False,
+    **settings: Any,
+) -> TableModel:
+    """Read a file or DataFrame, train a network on it, and print what was done and how well.
+
+    `target`, `ignore` and `keep` each take a column or a list of them, by name or by position from
+    1. `settings` are hidden, activation, optimizer, learning_rate, momentum, batch_size, epochs,
+    patience, target_loss, l2 and loss.
+
+    >>> xor = [[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]]
+    >>> learn(xor, seed=0, quiet=True).predict(xor)
+    [0, 1, 1, 0]
+    """
+    for name in settings:
+        inputs.choice(name, "setting", [field.name for field in fields(Choices)])
+    seed = inputs.seed_or_new(seed)
+    table = read_table(source, header=header, sheet=sheet, decimal=decimal)
+    notes = [_what_was_read(table), *table.notes]
+    names = targets.target_names(table, target, outputs, notes)
+    table = targets.usable_rows(table, names, notes)
+    columns = [Column(table, name) for name in names]
+    classes = targets.classes_of(columns, task, notes)
+
+    # The split comes first, so that everything after it can be fitted to the training rows alone.
+    is_tiny = _is_tiny(table, names)
+    share = (0.0 if is_tiny else VALIDATION_SHARE) if validation is None else validation
+    training, held = _split(columns, classes, share, seed)
+    roles = (targets.named_columns(table, given) for given in (ignore, keep))
+    codings, ignored = choose_inputs(table, columns, training, *roles)
+    fitted: list[Target] = [*classes] or [Numbers.fit(column, training) for column in columns]
+    schema = Schema(table.header, table.has_header, codings, fitted, ignored)
+    _check_size(schema, table)
+    examples = Examples(schema.encode_inputs(table, notes), schema.encode_targets(table))
+    parts = {"train": examples.taken(training), "validation": examples.taken(held)}
+
+    choices = Choices(**settings).completed(len(training), is_tiny)
+    network = _network_for(schema, choices, seed)
+    learned_from, watched = _set_aside(parts, choices, seed)
+    notes.append(_how_rows_are_used(len(training), len(held), len(learned_from.inputs)))
+    if not quiet:
+        _introduce(notes, schema, network, choices)
+    _train(network, learned_from, watched, choices, quiet)
+
+    model = TableModel(network, schema, _results(network, schema, choices, parts))
+    model.source, model.notes = table.path, notes
+    model.scored = parts["validation" if len(held) else "train"]
+    if not quiet:
+        _conclude(model)
+    return model
+
+
+def _what_was_read(table: Table) -> str:
+    size = f"{count_of(len(table.rows), 'row')} and {count_of(len(table.header), 'column')}"
+    return f"Read {size} from {table.name}{'' if table.has_header else ', which has no header'}."
+
+
+def _is_tiny(table: Table, names: list[str]) -> bool:
+    """A truth table counts as tiny at any size: each row is a fact that the others do not imply."""
+    count, width = len(table.rows), len(table.header) - len(names)
+    if count != 2**width or count > 1024:
+        return count < TINY
+    columns = [table.column(name) for name in table.header if name not in names]
+    is_binary = all(len(set(column)) == 2 for column in columns)
+    return count < TINY or (is_binary and len(set(zip(*columns, strict=True))) == count)
+
+
+def _split(
+    columns: list[Column], classes: list[Classes], share: float, seed: int
+) -> tuple[Array, Array]:
+    count = len(columns[0].cells)
+    if not inputs.number(share, "the validation share", 0, below=1):
+        return np.arange(count), np.arange(0)
+    groups = [columns] if len(classes) == 1 else [[column] for column in columns]
+    encoded = [coding.encode(group) for coding, group in zip(classes, groups, strict=False)]
+    return split_rows(count, share, seed, class_numbers(np.hstack(encoded)) if classes else None)
+
+
+def _check_size(schema: Schema, table: Table) -> None:
+    width = sum(coding.width for coding in (*schema.inputs, *schema.targets))
+    if width * len(table.rows) > MOST_VALUES:
+        raise NeurosimError(
+            f"{len(table.rows):,} rows for {width:,} neurons are more than the limit of "
+            f"{MOST_VALUES:,} values. Use fewer rows, or --ignore columns that have many labels."
+        )
+
+
+def _network_for(schema: Schema, choices: Choices, seed: int) -> NetworkModel:
+    first, last = (sum(coding.width for coding in part) for part in (schema.inputs, schema.targets))
+    is_one_of_many = schema.task == "classify" and last > 1
+    output = "linear" if schema.task == "regress" else "softmax" if is_one_of_many else "sigmoid"
+    if choices.activation and not choices.layers:
+        raise NeurosimError("--activation is for hidden layers, and there are none. Leave it out.")
+    return NetworkModel(
+        [first, *choices.layers, last], choices.activation, output, choices.loss, seed
+    )
+
+
+def _set_aside(
+    parts: dict[str, Examples], choices: Choices, seed: int
+) -> tuple[Examples, Examples | None]:
+    """Return the rows to learn from, and the rows to watch after each epoch.
+
+    Rows that stop a run flatter it, so they come out of the training rows. The validation rows are
+    watched only where watching decides nothing, for the sake of the curves.
+    """
+    training, held = parts["train"], parts["validation"]
+    count = len(training.inputs)
+    if not choices.patience:
+        step = len(held.inputs) // MOST_WATCHED_ROWS + 1
+        return training, held.taken(
+            np.arange(0, len(held.inputs), step)
+        ) if held.inputs.size else None
+    if count < ENOUGH_TO_STOP:
+        return training, None
+    kept, stopping = split_rows(count, STOPPING_SHARE, seed, class_numbers(training.targets))
+    return training.taken(kept), training.taken(stopping)
+
+
+def _how_rows_are_used(training: int, held: int, learned_from: int) -> str:
+    stopping = f", of which {training - learned_from:,} only decide when to stop"
+    used = count_of(training, "row") + stopping * (learned_from < training)
+    if not held:
+        return f"Training on all {used}; nothing is held out."
+    return f"Training on {used}; {count_of(held, 'row')} held out for validation."
+
+
+def _introduce(notes: list[str], schema: Schema, network: NetworkModel, choices: Choices) -> None:
+    for line in notes:
+        note(line)
+    settings = Text(f"Settings: {choices.described(network.seed)}")
+    layers = network.summary().blocks()
+    Document([*column_blocks(schema), Heading("Network"), *layers, settings, Text("")]).print()
+
+
+def _train(
+    network: NetworkModel, rows: Examples, watched: Examples | None, choices: Choices, quiet: bool
+) -> None:
+    names = ("optimizer", "batch_size", "epochs", "target_loss", "l2")
+    network.train(
+        *rows,
+        validation=watched,
+        patience=choices.patience or None,
+        progress=not quiet,
+        **{name: getattr(choices, name) for name in names},
+    )
+
+
+def _results(
+    network: NetworkModel, schema: Schema, choices: Choices, parts: dict[str, Examples]
+) -> Results:
+    used = {name: part for name, part in parts.items() if len(part.inputs)}
+    metrics = {name: scoring.metrics_of(network, schema, part) for name, part in used.items()}
+    scores = {
+        name: scoring.scores_of(schema, network.predict(part.inputs), part.targets)
+        for name, part in used.items()
+    }
+    usual = parts["train"].targets.mean(axis=0)
+    guessed = used.get("validation", parts["train"]).targets
+    return Results(
+        {name: len(part.inputs) for name, part in parts.items()},
+        choices.described(network.seed),
+        network.history.epochs if network.history else 0,
+        dict.fromkeys(parts) | metrics,
+        scores | {"guessing": scoring.guessing_scores(schema, usual, guessed)},
+        usual.tolist(),
+    )
+
+
+def _conclude(model: TableModel) -> None:
+    assert model.history is not None
+    # Only the run's first line is shown: the scores give its figures, in the user's units.
+    ending, verdict = model.history.blocks()[0], model.history.verdict()
+    blocks = [Heading("Scores"), ending, *model.score_blocks()]
+    Document([*blocks, Text(verdict)] if verdict else blocks).print()

@@ -1,0 +1,206 @@
+"""A TableModel is a network together with the meaning of its inputs and outputs."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from neurosim import inputs
+from neurosim.errors import NeurosimError, count_of
+from neurosim.files.model_file import expect, write_model
+from neurosim.files.writing import PathLike
+from neurosim.inputs import Array
+from neurosim.model import NetworkModel
+from neurosim.tabular import scoring
+from neurosim.tabular.describing import column_blocks, confusion_blocks
+from neurosim.tabular.encoding import Classes
+from neurosim.tabular.reading import Table
+from neurosim.tabular.schema import Schema
+from neurosim.tabular.writing import refuse_overwriting, with_columns
+from neurosim.training.examples import Examples
+from neurosim.training.history import History
+from neurosim.training.metrics import Metrics
+from neurosim.views.blocks import Block, Heading, Text
+from neurosim.views.document import Document
+from neurosim.views.terminal import note
+
+HOW_TO_ENCODE = (
+    "Give the inputs in order. 'numbers' take one place: (value - mean) / scale, with fill as the "
+    "value of a gap. 'categories' take a place for each label: 1 for the row's and 0 for the "
+    "others, or fill for a gap or an unknown label. The outputs hold the targets in order. "
+    "'numbers' take one place: value = output * scale + mean. 'classes' take a probability for "
+    "each label, but with two labels only the probability of the second."
+)
+
+
+@dataclass(frozen=True)
+class Results:
+    """What the run that made a table model did, and what it scored."""
+
+    rows: dict[str, int]  # how many for "train", and for "validation"
+    settings: str
+    epochs: int
+    metrics: dict[str, Any]  # for "train", and for "validation" or None
+    scores: dict[str, scoring.Scores]  # for those two, and for "guessing"
+    usual_targets: list[float]  # the mean of the training rows' encoded targets
+
+
+class TableModel(Document):
+    """What `learn` returns. It takes rows as they were written, and answers in the same terms.
+
+    >>> from neurosim import learn
+    >>> rows = [{"sky": "clear", "play": "yes"}, {"sky": "rain", "play": "no"}]
+    >>> learn(rows, target="play", seed=0, quiet=True).predict({"sky": "Rain"})
+    ['no']
+    """
+
+    def __init__(self, network: NetworkModel, schema: Schema, results: Results) -> None:
+        self.network, self.schema, self.results = network, schema, results
+        self.task, self.features, self.ignored = schema.task, schema.features, schema.ignored
+        self.metrics = results.metrics
+        # Only the run itself knows these; a model file holds no rows.
+        self.history: History | None = network.history
+        self.source: Path | None = None
+        self.notes: list[str] = []
+        self.scored: Examples | None = None  # the validation rows, or else the training rows
+
+    @property
+    def classes(self) -> list[Any] | None:
+        """The labels, in the order of their probabilities; with several targets, their names."""
+        first = self.schema.targets[0]
+        if not isinstance(first, Classes):
+            return None
+        return first.answers() if self.task == "classify" else self.schema.target_columns
+
+    def predict(self, source: Any, **reading: Any) -> list[Any]:
+        """Return an answer for each row of a file, a DataFrame, or dicts; with several targets,
+        a list of answers for each row. `reading` is what read_table takes."""
+        answers = [coding.decode(outputs) for coding, outputs in self._fire(source, reading)[1]]
+        return (
+            answers[0] if len(answers) == 1 else [list(row) for row in zip(*answers, strict=True)]
+        )
+
+    def predict_table(self, source: Any, **reading: Any) -> list[list[Any]]:
+        """Return a header, and each row with its predictions and class probabilities added."""
+        table, fired = self._fire(source, reading)
+        answers = []
+        chances: list[tuple[str, list[Any]]] = []
+        for coding, outputs in fired:
+            suffix = f"_{coding.name}" if len(fired) > 1 else ""
+            answers.append((f"prediction{suffix}", coding.decode(outputs)))
+            if isinstance(coding, Classes):
+                names = [f"probability{suffix}_{label}" for label in coding.labels]
+                chances += zip(names, coding.probabilities(outputs).T.tolist(), strict=True)
+        return with_columns(table.header, table.rows, answers + chances)
+
+    def _fire(self, source: Any, reading: dict[str, Any]) -> tuple[Table, list[tuple[Any, Array]]]:
+        table = self.schema.read(source, **reading)
+        outputs = self.network.predict(self.encode(table))
+        for row in np.nonzero(~np.isfinite(outputs).all(axis=1))[0][:1]:
+            raise NeurosimError(
+                f"the numbers on line {table.lines[row]} of {table.name} make the network "
+                "overflow. Check them against those that it learned from."
+            )
+        return table, self.schema.by_target(outputs)
+
+    def encode(self, source: Any, **reading: Any) -> Array:
+        """Return rows as `network` takes them, saying what had to be filled in."""
+        table = self.schema.read(source, **reading)
+        notes = list(table.notes)
+        with np.errstate(over="ignore"):
+            rows = self.schema.encode_inputs(table, notes)
+        for line in notes:
+            note(line)
+        return rows
+
+    def examples(self, source: Any, **reading: Any) -> Examples:
+        """Return the encoded inputs and targets of the rows that have a target."""
+        table = self.schema.read(source, **reading)
+        every = Examples(self.encode(table), self.schema.encode_targets(table))
+        (kept,) = np.nonzero(~np.isnan(every.targets).any(axis=1))
+        if not len(kept):
+            raise NeurosimError(
+                f"no row of {table.name} has a target to compare with. Use predict."
+            )
+        if len(kept) < len(table.rows):
+            note(f"Left out {count_of(len(table.rows) - len(kept), 'row')} with no target.")
+        return every.taken(kept)
+
+    def evaluate(self, source: Any, **reading: Any) -> Metrics:
+        """Return the metrics of NetworkModel.evaluate for rows that have targets."""
+        return scoring.metrics_of(self.network, self.schema, self.examples(source, **reading))
+
+    def evaluation(self, source: Any, **reading: Any) -> Document:
+        """The scores for rows that have targets, beside those of guessing, ready to print."""
+        examples, schema = self.examples(source, **reading), self.schema
+        metrics = scoring.metrics_of(self.network, schema, examples)
+        scores = scoring.scores_of(schema, self.network.predict(examples.inputs), examples.targets)
+        columns = {count_of(len(examples.inputs), "row"): scoring.with_details(scores, metrics)}
+        usual = np.array(self.results.usual_targets)
+        guessing = scoring.guessing_scores(schema, usual, examples.targets)
+        table = scoring.score_table(schema, columns, guessing)
+        return Document([table, *confusion_blocks(schema, metrics["confusion"])])
+
+    def score_blocks(self) -> list[Block]:
+        """The scores on training and validation rows, beside those of guessing."""
+        results = self.results
+        columns = {
+            title: {"rows": results.rows[part]}
+            | scoring.with_details(results.scores[part], results.metrics[part])
+            for part, title in [("train", "Training"), ("validation", "Validation")]
+            if results.rows[part]
+        }
+        table = scoring.score_table(self.schema, columns, results.scores["guessing"])
+        caution = Text("Nothing was held out, so these scores say nothing about new rows.")
+        return [table] if results.rows["validation"] else [table, caution]
+
+    def blocks(self) -> list[Block]:
+        return [
+            *column_blocks(self.schema),
+            Heading("Network"),
+            *self.network.summary().blocks(),
+            Text(f"Trained for {count_of(self.results.epochs, 'epoch')}: {self.results.settings}"),
+            Heading("Scores"),
+            *self.score_blocks(),
+        ]
+
+    def __repr__(self) -> str:
+        targets = ", ".join(map(repr, self.schema.target_columns))
+        return f"<TableModel: {self.task} {targets} from {count_of(len(self.features), 'column')}>"
+
+    def save(self, path: PathLike) -> Path:
+        """Write a readable JSON file, which neurosim.load opens."""
+        refuse_overwriting([self.source], [path])
+        table = self.schema.to_json() | {"results": vars(self.results)}
+        return write_model(path, self.network.record(), table)
+
+    def export(self, path: PathLike) -> Path:
+        """Write the network as ONNX, with metadata that says how to encode rows for it."""
+        from neurosim.files.onnx_file import write_onnx
+
+        refuse_overwriting([self.source], [path])
+        described = self.schema.to_json()
+        metadata = {key: described[key] for key in ("task", "inputs", "targets")}
+        return write_onnx(path, self.network.record(), metadata | {"encoding": HOW_TO_ENCODE})
+
+    def report(self, path: PathLike) -> Path:
+        """Write one offline page: what was read, the network, the curves and the scores."""
+        from neurosim.tabular.report import report_of
+
+        refuse_overwriting([self.source], [path])
+        return report_of(self).save(path)
+
+    @classmethod
+    def from_json(cls, network: NetworkModel, saved: dict[str, Any]) -> Self:
+        """Rebuild the model that `save` described, checking that its parts fit each other."""
+        model = cls(network, Schema.from_json(saved), Results(**saved["results"]))
+        input_width = sum(coding.width for coding in model.schema.inputs)
+        output_width = sum(coding.width for coding in model.schema.targets)
+        if (input_width, output_width) != (len(network.input_neurons), len(network.output_neurons)):
+            raise NeurosimError("its columns do not fit its network")
+        usual = expect(model.results.usual_targets, list, "usual_targets")
+        inputs.target_rows([usual], 1, [neuron.name for neuron in network.output_neurons])
+        model.score_blocks()  # Whatever would fail when it is shown must fail now.
+        inputs.whole(model.results.epochs, "epochs", at_least=0)
+        return model

@@ -1,0 +1,99 @@
+"""Measure learning from tables: python tests/benchmarks/tables.py FOLDER [--seeds 30]
+
+FOLDER holds the public tables named below. Each is scored on defaults, beside the score of
+scikit-learn's default MLP on a table prepared by hand. Then reading and a large run are timed.
+"""
+
+import argparse
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+
+import neurosim as ns
+from neurosim.tabular.columns import Column
+from neurosim.tabular.reading import read_table
+
+# file, target, task, and scikit-learn's accuracy or R² on a 20% split, as the mean of five seeds
+TABLES = [
+    ("iris.data", "5", None, 0.94),
+    ("penguins.csv", "species", None, 0.986),
+    ("winequality-red.csv", "quality", "regress", 0.373),
+    ("seeds_dataset.txt", "8", None, 0.933),
+    ("breast-cancer-wisconsin.data", "11", None, 0.957),
+    ("auto-mpg.csv", "mpg", None, 0.878),
+    ("concrete.csv", "strength", None, 0.871),
+    ("Heart.csv", "AHD", None, 0.823),
+]
+LARGE_ROWS = 48_120
+
+
+def seconds_for(*arguments):
+    """Time a whole command, in a process of its own."""
+    started = time.perf_counter()
+    command = [sys.executable, "-m", "neurosim", *map(str, arguments)]
+    subprocess.run(command, check=True, capture_output=True)
+    return time.perf_counter() - started
+
+
+def score_tables(folder, seeds):
+    print(f"{'file':30}{'score':>8}{'reference':>11}{'seconds':>9}")
+    leads = []
+    for name, target, task, reference in TABLES:
+        runs = (
+            ns.learn(folder / name, target, task=task, seed=s, quiet=True) for s in range(seeds)
+        )
+        metrics = [run.metrics["validation"] for run in runs]
+        score = statistics.mean(each["accuracy"] or each["r2"] for each in metrics)
+        flags = ["--target", target, *(["--task", task] if task else [])]
+        seconds = max(seconds_for("train", folder / name, *flags, "--seed", s) for s in range(3))
+        leads.append(score - reference)
+        print(f"{name:30}{score:8.3f}{reference:11.3f}{seconds:9.2f}", flush=True)
+    print(f"mean lead {statistics.mean(leads):+.4f}; worst {min(leads):+.4f}")
+
+
+def write_large(path, rows):
+    x, y = np.random.default_rng(0).uniform(-2, 2, (2, rows))
+    np.savetxt(path, np.column_stack([x, y, np.sin(x) * y, np.hypot(x, y)]), "%.6f", ",")
+    return path
+
+
+def read_numbers(path):
+    table = read_table(path)
+    return [Column(table, name).numbers for name in table.header]
+
+
+def time_large(folder):
+    for rows in (10 * LARGE_ROWS, LARGE_ROWS):
+        path = write_large(folder / "large.csv", rows)
+        started = time.perf_counter()
+        read_numbers(path)
+        seconds = time.perf_counter() - started
+        tracemalloc.start()
+        read_numbers(path)
+        megabytes = tracemalloc.get_traced_memory()[1] / 1e6
+        tracemalloc.stop()
+        print(f"reading {rows:,} rows: {seconds:.2f} s, {megabytes:.0f} MB")
+    flags = ["--outputs", 2, "--hidden", "64,32,18", "--validation", 0.9, "--seed", 0]
+    model = folder / "large.json"
+    print(
+        f"train on {LARGE_ROWS:,} rows: {seconds_for('train', path, *flags, '--save', model):.2f} s"
+    )
+    print(f"predict: {seconds_for('predict', model, path):.2f} s")
+    print(f"train --help: {seconds_for('train', '--help'):.2f} s")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--seeds", type=int, default=30, help="0 skips the scores")
+    options = parser.parse_args()
+    if options.seeds:
+        score_tables(options.folder, options.seeds)
+    with tempfile.TemporaryDirectory() as scratch:
+        time_large(Path(scratch))
