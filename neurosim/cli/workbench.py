@@ -1,0 +1,270 @@
+"""The menu: one network and one data set, worked on by answering questions."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from neurosim import inputs
+from neurosim.cli import typing_in
+from neurosim.cli.models import network_of, show_model
+from neurosim.errors import NeurosimError, count_of
+from neurosim.files.writing import write_file
+from neurosim.loading import load
+from neurosim.maths.activations import ACTIVATIONS
+from neurosim.maths.optimizers import SGD, Momentum
+from neurosim.model import NetworkModel
+from neurosim.tabular.cells import number_text
+from neurosim.tabular.plain import PlainModel
+from neurosim.tabular.writing import csv_text, refuse_overwriting
+from neurosim.training.examples import checked_examples
+from neurosim.views.numbers import short
+from neurosim.views.terminal import printable, say
+
+Answer = TypeVar("Answer")
+MOST_EPOCHS = 100_000  # A threshold may be out of reach.
+
+
+class BackError(Exception):
+    """The learner wants to go back to the menu."""
+
+
+def ask(question: str, understand: Callable[[str], Answer], default: str = "") -> Answer:
+    """Ask until the answer makes sense. An empty answer takes the default, or else goes back."""
+    prompt = f"{question} [{default}]: " if default else f"{question}: "
+    while True:
+        answer = input(printable(prompt, sys.stdout.encoding)).strip() or default
+        if not answer or answer.lower() == "back":
+            raise BackError
+        try:
+            return understand(answer)
+        except NeurosimError as refusal:
+            say(f"Sorry: {refusal}")
+
+
+def ask_number(question: str, default: str, check: Callable[[Any, str], Answer]) -> Answer:
+    """Ask for one number, which `check` may refuse."""
+
+    def understand(text: str) -> Answer:
+        (number,) = typing_in.typed_numbers(text, ["the answer"])
+        return check(int(number) if number.is_integer() else number, "the answer")
+
+    return ask(question, understand, default)
+
+
+def agrees(question: str) -> bool:
+    """Ask for yes or no; no is the default, since each such question is about losing something."""
+    answers = {"y": True, "yes": True, "n": False, "no": False}
+    return ask(question, lambda text: answers[inputs.choice(text.lower(), "answer", answers)], "no")
+
+
+class Workbench:
+    """What the learner has made so far, and a method for each item of the menu."""
+
+    def __init__(self) -> None:
+        self.model: Any = None
+        self.rows: list[list[float]] = []  # each is inputs, then targets
+        self.sizes = (0, 0)  # how many of each
+        self.model_file: str | None = None
+        self.data_file: str | None = None
+        self.items: list[tuple[str, Callable[[], None]]] = [
+            ("New network", self.new_network),
+            ("Load a network", self.load_network),
+            ("Save the network", self.save_network),
+            ("Show the network", lambda: show_model(self._model())),
+            ("Type in rows", self.type_rows),
+            ("Import a data set", self.import_rows),
+            ("Export the data set", self.export_rows),
+            ("Train to an error threshold", lambda: self.train(to_threshold=True)),
+            ("Train for a number of epochs", self.train),
+            ("Test on typed inputs", self.test),
+            ("Trace a step", self.trace),
+        ]
+
+    def run(self) -> None:
+        """Offer the menu until the learner quits, or the input ends."""
+        say("Answer 'back' to any question to return to this menu.")
+        try:
+            while True:
+                self._offer()
+        except (EOFError, KeyboardInterrupt):
+            say("\nGoodbye.")
+
+    def _offer(self) -> None:
+        shape = network_of(self.model).record().shape if self.model is not None else "none"
+        say(f"\nNetwork: {shape}. Data: {count_of(len(self.rows), 'row')}.")
+        for number, (title, _) in enumerate(self.items, 1):
+            say(f"{number:>3}  {title}")
+        say("  0  Quit")
+        action = None
+        try:
+            action = ask("Choose", self._item)
+            action()
+        except BackError:
+            pass
+        except NeurosimError as refusal:
+            say(f"Sorry: {refusal}")
+        except KeyboardInterrupt:  # It stops what is being done; only at the menu does it quit.
+            if action is None:
+                raise
+            say("\nStopped.")
+
+    def _item(self, answer: str) -> Callable[[], None]:
+        if answer.lower() in ("0", "q", "quit", "exit"):
+            raise EOFError
+        for number, (title, action) in enumerate(self.items, 1):
+            if answer.lower() in (str(number), title.lower()):
+                return action
+        raise NeurosimError(f"{answer!r} is not on the menu. Type 0 to {len(self.items)}.")
+
+    def _model(self) -> Any:
+        if self.model is None:
+            raise NeurosimError("there is no network yet. Make one (1) or load one (2).")
+        return self.model
+
+    def _plain_network(self) -> NetworkModel:
+        if not isinstance(model := self._model(), NetworkModel):
+            raise NeurosimError(
+                "this model learned from a table. Here it can be shown, tested and traced; "
+                "to train on a table, use neurosim train."
+            )
+        return model
+
+    def _rows_fit(self) -> bool:
+        network = self._plain_network()
+        return self.sizes == (len(network.input_neurons), len(network.output_neurons))
+
+    def new_network(self) -> None:
+        def sizes_in(text: str) -> list[int]:
+            sizes = typing_in.typed_sizes(text)
+            NetworkModel(sizes)  # Its refusal belongs to this question, not to the next.
+            return sizes
+
+        def hidden_in(text: str) -> str:
+            return inputs.choice(text.lower(), "activation", ACTIVATIONS.keys() - {"softmax"})
+
+        sizes = ask("Neurons in each layer, inputs first", sizes_in, "2,4,1")
+        hidden = ask("Activation of hidden neurons", hidden_in, "tanh") if len(sizes) > 2 else None
+        self.model = ask(
+            "Activation of output neurons (sigmoid for 0 to 1, linear for any number)",
+            lambda text: NetworkModel(sizes, hidden, text.lower()),
+            "sigmoid",
+        )
+        self.model_file = None
+        show_model(self.model)
+
+    def load_network(self) -> None:
+        self.model, self.model_file = ask("Model file", lambda path: (load(path), path))
+        show_model(self.model)
+
+    def save_network(self) -> None:
+        self.model_file = _write("Model file", self._model().save, self.data_file)
+
+    def type_rows(self) -> None:
+        network = self._plain_network()
+        names = [name for part in typing_in.names_of(network) for name in part]
+        count = len(network.input_neurons)
+        keeps_rows = self._rows_fit()
+        if self.rows and keeps_rows:
+            keeps_rows = not agrees(f"Discard the {count_of(len(self.rows), 'row')} so far?")
+        elif self.rows and not agrees("The rows so far do not fit this network. Discard them?"):
+            return
+
+        def row_in(text: str) -> list[float]:
+            row = typing_in.typed_numbers(text, names)
+            checked_examples(network, [row[:count]], [row[count:]])
+            return row
+
+        if not keeps_rows:
+            self.rows, self.sizes = [], (count, len(names) - count)
+        say(f"Type each row as {' '.join(names)}. An empty line ends.")
+        while True:
+            self.rows.append(ask(f"Row {len(self.rows) + 1}", row_in))
+
+    def import_rows(self) -> None:
+        plain = PlainModel(self._plain_network())
+        question = "Table file, with the inputs first and the targets last"
+        examples, path = ask(question, lambda path: (plain.examples(path), path))
+        if not self.rows or agrees(f"Replace the {count_of(len(self.rows), 'row')} so far?"):
+            self.rows = [[*given, *wanted] for given, wanted in zip(*examples, strict=True)]
+            self.sizes, self.data_file = (len(plain.input_names), len(plain.output_names)), path
+            say(f"Imported {count_of(len(self.rows), 'row')}.")
+
+    def export_rows(self) -> None:
+        self._need_rows()
+        counts = zip("xy", self.sizes, strict=True)
+        header = [f"{letter}{index + 1}" for letter, count in counts for index in range(count)]
+        text = csv_text([header, *(map(number_text, row) for row in self.rows)])
+        _write("CSV file", lambda path: write_file(path, text), self.model_file, self.data_file)
+
+    def _need_rows(self) -> None:
+        if not self.rows:
+            raise NeurosimError("there are no rows yet. Type some in (5) or import some (6).")
+
+    def train(self, to_threshold: bool = False) -> None:
+        network, fits = self._plain_network(), self._rows_fit()
+        self._need_rows()
+        count, targets = self.sizes
+        if not fits:
+            raise NeurosimError(
+                f"the rows have {count_of(count, 'input')} and {count_of(targets, 'target')}, "
+                "which do not fit this network. Make a new network (1), or use other rows (5 or 6)."
+            )
+        threshold = ask_number("Error threshold", "0.01", inputs.positive) if to_threshold else None
+        epochs = MOST_EPOCHS if to_threshold else ask_number("Epochs", "1000", inputs.whole)
+        rate = ask_number("Learning rate", "0.1", inputs.positive)
+        usual = "0" if network.output_neurons[0].activation.is_threshold else "0.9"
+        momentum = ask_number("Momentum", usual, partial(inputs.number, at_least=0, below=1))
+        history = network.train(
+            [row[:count] for row in self.rows],
+            [row[count:] for row in self.rows],
+            epochs,
+            optimizer=Momentum(momentum, rate) if momentum else SGD(rate),
+            target_loss=threshold,
+        )
+        history.print()
+        if to_threshold and history.stop_reason == "epochs":
+            say("The error did not reach the threshold. Train again, or try a larger network.")
+
+    def test(self) -> None:
+        model = self._model()
+        names, targets = typing_in.names_of(model)
+
+        def answer_to(text: str) -> str:
+            if isinstance(model, NetworkModel):
+                values = model.fire(typing_in.typed_inputs(model, text))
+                return ", ".join(f"{n} = {short(a)}" for n, a in zip(targets, values, strict=True))
+            return str(model.predict(typing_in.typed_row(text, names))[0])
+
+        say("An empty line ends.")
+        while True:
+            say(ask(f"Inputs ({', '.join(names)})", answer_to))
+
+    def trace(self) -> None:
+        model = self._model()
+        network, (names, targets) = network_of(model), typing_in.names_of(model)
+
+        def checked_targets(text: str) -> list[float]:
+            wanted = typing_in.typed_targets(model, text)
+            checked_examples(network, example, wanted)
+            return wanted
+
+        example = ask(f"Inputs ({', '.join(names)})", lambda t: typing_in.typed_inputs(model, t))
+        wanted = ask(f"Targets ({', '.join(targets)})", checked_targets)
+        network.trace(example, wanted, ask_number("Learning rate", "0.1", inputs.positive)).print()
+        say("\nThe network was not changed.")
+
+
+def _write(question: str, write: Callable[[str], object], *sources: str | None) -> str:
+    """Ask for a name and write there: never over a source, and over another file only if agreed."""
+
+    def write_to(path: str) -> str:
+        refuse_overwriting(sources, [path])
+        if Path(path).expanduser().is_file() and not agrees(f"{path} exists. Replace it?"):
+            raise NeurosimError("it was left as it is. Give another name.")
+        write(path)
+        say(f"Wrote {path}.")
+        return path
+
+    return ask(question, write_to)
