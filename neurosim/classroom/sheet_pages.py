@@ -1,6 +1,7 @@
 """What is printed on a worksheet, and on its key."""
 
 import itertools
+import re
 from dataclasses import replace
 from functools import lru_cache
 
@@ -111,6 +112,9 @@ def _table(sheet: Worksheet, is_key: bool) -> list[Block]:
         [],
     )
     names = [line.place.name for line in sheet.blanks if line.place.row == 0]
+    if len(sheet.network.neurons) == 1:  # new(x1,o1) can then be w1.
+        names = [re.sub(r"new\(|,o1\)|\(o1\)", "", name) for name in names]
+        names = [name.replace("x", "w").replace("bias", "b") for name in names]
     for row, group in itertools.groupby(enumerate(sheet.blanks, 1), lambda pair: pair[1].place.row):
         given = [short(value) for part in sheet.examples for value in part[row]]
         asked = [

@@ -76,8 +76,10 @@ class Wording:
         if isinstance(loss, PerceptronRule):
             meaning = f"{'y − a' if is_error else 'a − y'} (the perceptron rule)"
         update = step.optimizer.rule.format_map(Symbols(g="grad"))
-        if is_error and step.optimizer.name == "sgd" and not step.penalty:
-            update = "w + η · δ · x" + (", averaged over the rows" if len(step.passes) > 1 else "")
+        if self._is_spelled_with_delta():
+            update = f"w {self._operator()} η · δ · x" + (
+                ", averaged over the rows" if len(step.passes) > 1 else ""
+            )
         settings = {name: value for name, value in self._settings().items() if value}
         return [
             f"Loss ({loss.name}): L = {self._loss_rule()}, and δ = {meaning}.",
@@ -260,13 +262,17 @@ class Wording:
         new = dict(zip(rules, step.memory_after[link], strict=True))
         if place.kind in rules:
             return *self._fill(rules[place.kind], symbols, g=gradient, **old), new[place.kind]
-        is_plain = step.optimizer.name == "sgd" and len(step.passes) == 1 and not step.penalty
-        if self.notation == "error" and is_plain:
-            start, product = (
-                self._fill("{w} + {η} · ", symbols, w=weight),
-                self._delta_times_pulse(place),
-            )
-            return start[0] + product[0], start[1] + product[1], step.after[link]
-        return *self._fill(step.optimizer.rule, symbols, w=weight, g=gradient, **new), step.after[
-            link
-        ]
+        if self._is_spelled_with_delta() and len(step.passes) == 1:
+            rule, numbers = self._fill(f"{{w}} {self._operator()} {{η}} · ", symbols, w=weight)
+            product_rule, product = self._delta_times_pulse(place)
+            return rule + product_rule, numbers + product, step.after[link]
+        rule, numbers = self._fill(step.optimizer.rule, symbols, w=weight, g=gradient, **new)
+        return rule, numbers, step.after[link]
+
+    def _is_spelled_with_delta(self) -> bool:
+        """The error notation and the perceptron rule write a plain update with δ · x."""
+        is_wanted = self.notation == "error" or isinstance(self.step.before.loss, PerceptronRule)
+        return is_wanted and self.step.optimizer.name == "sgd" and not self.step.penalty
+
+    def _operator(self) -> str:
+        return "+" if self.notation == "error" else "−"

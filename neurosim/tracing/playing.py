@@ -46,7 +46,10 @@ class Stage:
         layout = Layout(network, characters=self.digits + 4, notes=2, wanted=[trace.neuron or ""])
         self.diagram = diagram = Diagram(network, layout, diagram_axes(layout, is_private=True))
         diagram.show_weights(network.parameters)
-        weights = {link: brief(network.parameters[link], self.digits) for link in layout.links}
+        weights = {  # padded, so that each box has room for what is written in it later
+            link: brief(network.parameters[link], self.digits).center(self.digits + 6, "\u00a0")
+            for link in layout.links
+        }
         room = dict.fromkeys(layout.centres, "…")
         self.labels = {
             **_with_ids("weight", diagram.label_dendrites(weights, network.parameters)),

@@ -24,7 +24,9 @@ TOKEN = re.compile(
 
 
 def escape(text: str) -> str:
-    return "".join(map(_character, unicodedata.normalize("NFC", text)))
+    escaped = "".join(map(_character, unicodedata.normalize("NFC", text)))
+    # A run of underscores is a line to write on.
+    return re.sub(r"(\\_){3,}", lambda run: rf"\rule{{{3 * len(run[0])}pt}}{{0.4pt}}", escaped)
 
 
 def _character(character: str) -> str:

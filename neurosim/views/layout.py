@@ -116,9 +116,9 @@ class Layout:
         costs = []
         for index, (link, points) in enumerate(zip(self.links, samples, strict=True)):
             others = np.delete(samples, index, axis=0)
-            crossed = (abs(points[:, None, None] - others) < half + 2).all(-1).any(-1).sum(-1)
+            crossed = (abs(points[:, None, None] - others) < half + 4).all(-1).any(-1).sum(-1)
             on_neuron = (abs(points[:, None] - centres) < half + neuron_half).all(-1).any(-1)
-            off_centre = abs(np.linspace(0, 1, 81) - (0.5 if self._is_skip(link) else 0.4))
+            off_centre = abs(np.linspace(0, 1, 81) - (0.5 if self._is_skip(link) else 0.3))
             costs.append(1000 * on_neuron + crossed + off_centre)
         chosen = np.full((len(self.links), 2), np.inf)
         for index in [*range(len(self.links))] * 4:  # Later rounds let early labels make way.

@@ -39,14 +39,17 @@ def _parameter_count(layer: LayerRecord) -> int:
 def weight_table(network: NetworkRecord, digits: int = 4) -> list[Block]:
     """A row for each neuron, with its bias and every weight."""
     rows = [_neuron_row(neuron, digits) for neuron in network.neurons.values()]
-    table = Table(["Neuron", "Bias", "Weights, by source"], rows)
+    table = Table(["Neuron", "Bias", "Weights"], rows)
     return [table, Text("* frozen")] if network.frozen else [table]
 
 
 def _neuron_row(neuron: NeuronRecord, digits: int) -> list[str]:
     links = zip(neuron.sources, neuron.weights, neuron.learnable, strict=True)
-    weights = [f"{name}={short(weight, digits)}{'*' * (not free)}" for name, weight, free in links]
+    weights = [
+        f"w({source},{neuron.name})={short(weight, digits)}{'*' * (not is_free)}"
+        for source, weight, is_free in links
+    ]
     bias = (
         "-" if neuron.bias is None else short(neuron.bias, digits) + "*" * (not neuron.learn_bias)
     )
-    return [neuron.name, bias, "  ".join(weights) or "-"]
+    return [neuron.name, bias, ", ".join(weights) or "-"]
