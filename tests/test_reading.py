@@ -74,6 +74,7 @@ SAME = {
     "units": CLEAN.replace("kind\n", "kind\ncm,(g),\n"),
     "totals": CLEAN + "Total,202,\n",
     "means": CLEAN + "Mean,40.4,\n",
+    "header repeated": CLEAN.replace("6.2", "length,mass,kind\n6.2"),
     "footer": CLEAN + "\nSource: the canteen\n",
     "excel's separator line": "sep=;\n" + lines(";"),
     "code fence": f"```csv\n{CLEAN}```\n",
@@ -89,7 +90,9 @@ def test_reads_like_the_clean_file(read, form):
     assert (table.header, table.rows) == (HEADER, ROWS)
 
 
-@pytest.mark.parametrize("above", ["", "My drinks\n", "My drinks,,\n", "# remark\n"])
+@pytest.mark.parametrize(
+    "above", ["", "My drinks\n", "My drinks,,\n", "# remark\n", "5,cups,a,b\n"]
+)
 def test_without_a_header_every_row_is_kept(read, above):
     table = read(above + lines(header=False))
     assert (table.has_header, table.header[0], table.rows) == (False, "column 1", ROWS)
@@ -110,6 +113,8 @@ def test_without_a_header_every_row_is_kept(read, above):
         ("colour,x\n#ff0000,1\n#00ff00,2\n", ["colour", "x"], ("#ff0000", "1")),
         ("x,y\n#N/A,1\n2,2\n", ["x", "y"], ("#N/A", "1")),
         ("sky,play\nsun,yes\nrain,no\nsun,yes\n", ["sky", "play"], ("sun", "yes")),
+        ("Tennis,2024,\nsky,air,go\nsun,a,y\nsun,a,n\n", ["sky", "air", "go"], ("sun", "a", "y")),
+        ("x\ty\tz\n1\t\t2\tA\n1\t\t3\tB\n", ["x", "y", "z"], ("1", "2", "A")),
         ("sun,yes\nrain,no\nsun,yes\n", None, ("sun", "yes")),
         ("x,y\nNA,NA\n1,2\n3,4\n", ["x", "y"], ("NA", "NA")),
         ("a,?,?\nb,1,2\na,3,4\n", None, ("a", "?", "?")),
@@ -124,6 +129,12 @@ def test_without_a_header_every_row_is_kept(read, above):
 def test_finds_the_header_and_the_first_row(read, text, header, first):
     table = read(text)
     assert (table.header if table.has_header else None, table.rows[0]) == (header, first)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("label", ["é", "°C", "€5", "ÄÖÜ"])
+def test_symbols_survive_each_encoding(read, label, encoding):
+    assert read(("a,b\n" + f"{label},2\n" * 30).encode(encoding)).column("a") == [label] * 30
 
 
 def test_a_label_called_average_is_not_a_summary(read):
@@ -157,6 +168,8 @@ def test_a_list_of_names_keeps_everyone(read, heading):
         (CLEAN.replace("41,tea", '41,"tea'), "line 4 opens a quote"),
         ("0,1,2\n5,3,1\n7,4,0\n", "line 1 .* --header or --no-header"),
         ("400,450,class\n" + "1.5,2.5,a\n3.5,1.5,b\n" * 10, "--header or --no-header"),
+        ("a,b\n1,2,3\n4,5,6\n7,8,9\n", "line 1 has 2 cells"),
+        pytest.param("1 " * 300_000, "the limit", id="one endless line"),
         ("", "no rows"),
         ("a,b\n", "no rows"),
         (bytes(range(256)) * 4, "neither text nor"),

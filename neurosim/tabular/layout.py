@@ -53,6 +53,8 @@ class Layout:
                     heading, body = body[0], body[1:]
         if heading and body and self._is_units(body[0]):
             body = body[1:]
+        if heading and any(map(is_word, heading.cells)) and self.width > 1:
+            body = [row for row in body if row.cells != heading.cells]  # files joined end to end
         while len(body) > 2 and self._is_footer(body):
             body.pop()
         if heading and self._has_row_names(heading, body):
@@ -108,7 +110,9 @@ class Layout:
             return None  # nothing but its names could tell a header from the other rows
         found = None
         for index, row in enumerate(top):
-            if found is not None and (not self.has_numbers or self._is_units(row)):
+            # Among words alone any row could pass for names, so the first full one must do.
+            is_full = found is not None and all(top[found].cells[1 : self.used_width])
+            if (is_full and not self.has_numbers) or (found is not None and self._is_units(row)):
                 break
             if self._could_head(row, top[index + 1 :]) and self._are_titles(top[:index], row):
                 found = index
@@ -122,7 +126,8 @@ class Layout:
         # Names of the wrong number, right above the data, are refused rather than passed over:
         # that is how decimal commas in a file of commas show.
         is_last = bool(below) and below[0].line == row.line + 1 and self._likeness(below[0]) > 0
-        return is_last and not self.spaced and filled(row) > 1 and self._likeness(row) < 0
+        are_names = filled(row) > 1 and not any(map(is_number, row.cells))
+        return is_last and are_names and not self.spaced and self._likeness(row) < 0
 
     def _are_titles(self, above: list[Row], heading: Row) -> bool:
         set_apart = len(above) > 1 and heading.line > above[-1].line + 1
@@ -157,7 +162,7 @@ class Layout:
             for cell, labels in zip(first.cells, self.labels, strict=False)
             if labels and 1 < len(labels) < len(below) / 5
         ]
-        if alone and all(alone):
+        if any(alone) and (all(alone) or not self.has_numbers):
             raise _header_in_doubt(first)
         return False
 
@@ -188,6 +193,8 @@ class Layout:
             return False
         names = [row.cells[0] for row in body if len(row.cells) == self.width]
         is_named = all(name.isdecimal() or is_word(name) for name in names)
+        if self.labels[0] is None and not self.spaced:  # Or did the header lose its last name?
+            is_named = names == [str(number + 1) for number in range(len(names))]
         # With two columns of digits, these are more likely the halves of decimal commas.
         is_wide = self.width > 2 or self.labels[0] is not None
         ends_filled = any(row.cells[-1] for row in body)

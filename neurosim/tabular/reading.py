@@ -1,5 +1,6 @@
 """Read a table as people save it. Cells stay text: what a column means is decided elsewhere."""
 
+import math
 import os
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -149,7 +150,7 @@ def _read_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size <= MOST_BYTES:
             with path.open("rb") as file:
-                data = file.read(MOST_BYTES + 1)  # a pipe has no size to ask for
+                data = file.read(-1 if path.is_file() else MOST_BYTES + 1)  # a pipe has no size
             if len(data) <= MOST_BYTES:
                 return data
     except OSError as error:
@@ -160,8 +161,10 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def _decode(data: bytes) -> str:
-    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS).best()
-    if match is None or "\0\0\0" in (text := str(match))[:1000]:
+    # Its own ranking is by likeness to prose, which a column of °C or € is not; so ours is used.
+    matches = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
+    text = str(min(matches, key=lambda match: ENCODINGS.index(match.encoding), default="\0"))
+    if 10 * text[:1000].count("\0") > len(text[:1000]):
         raise NeurosimError(
             "it is neither text nor an .xlsx workbook. Save it as CSV UTF-8, or as .xlsx."
         )

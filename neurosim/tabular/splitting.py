@@ -18,7 +18,8 @@ SPACED_CELL = {
     SPACES: re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)'),
     WIDE_SPACES: re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+(?: \S+)*)'),
 }
-SAMPLE_ROWS = 200
+SAMPLE_ROWS, SAMPLE_CHARACTERS = 200, 100_000
+LONGEST_LINE = 500_000
 
 
 class Row(NamedTuple):
@@ -35,7 +36,15 @@ def split_text(
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     # Excel's "sep=;" and the fence of a block copied from a chat are not part of the table.
     lines = ["" if line.startswith(("sep=", "```")) else line for line in lines]
-    sample = list(islice((line for line in lines if line.strip()), SAMPLE_ROWS))
+    if (longest := max(map(len, lines))) > LONGEST_LINE:
+        raise NeurosimError(
+            f"it has a line of {longest:,} characters, and the limit is {LONGEST_LINE:,}. "
+            "Give each example a line of its own."
+        )
+    count = min(max(SAMPLE_CHARACTERS // (longest + 1), 20), SAMPLE_ROWS)
+    written = [line for line in lines if line.strip()]
+    plain = list(islice((line for line in written if not line.startswith("#")), count))
+    sample = plain if len(plain) > 1 else written[:count]
     # Under a lone column name, "1,5" is one number.
     if sample and name_key(sample[0]) in map(name_key, names) and all(map(is_number, sample[1:])):
         separator = NO_SEPARATOR
@@ -52,8 +61,6 @@ def usual_width(rows: Sequence[Row]) -> int:
 
 
 def _best_separator(sample: list[str], separators: list[str]) -> str:
-    plain = [line for line in sample if not line.startswith("#")]
-    sample = plain if len(plain) > 1 else sample
     scores = {separator: _score(sample, separator) for separator in separators}
     best = max(scores, key=lambda separator: scores[separator])
     return best if scores[best] >= 0.3 else NO_SEPARATOR
@@ -66,10 +73,9 @@ def _score(sample: list[str], separator: str) -> float:
     if width < 2:
         return 0.0
     even = [row for row in rows if len(row.cells) == width or filled_width(row) == width]
-    if len(rows[0].cells) == width - 1 > 1:
-        even.append(rows[0])  # R writes no name above its row names.
     joins = [sum(_joins_left(cell, separator) for cell in row.cells[:50]) for row in even]
-    return sum(0.7 + 0.3 / (1 + count) for count in joins) / len(rows)
+    lacks_corner = len(rows[0].cells) == width - 1 > 1  # R writes no name above its row names.
+    return (sum(0.7 + 0.3 / (1 + count) for count in joins) + 0.9 * lacks_corner) / len(rows)
 
 
 def _joins_left(cell: str, separator: str) -> int:
