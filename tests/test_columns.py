@@ -108,6 +108,7 @@ def reason_for(name, cells, keep=()):
         ("who", [f"p{n}" for n in COUNT], "names or ids: most rows have their own"),
         ("remark", [f"bird {n} was shy" for n in COUNT], "free text"),
         ("when", [f"2024-01-0{n % 5 + 1}" for n in COUNT], "dates or times"),
+        ("Date Egg", [39000 + n % 9 for n in COUNT], "dates or times"),
         ("site", ["Dream"] * 60, "constant"),
         ("spare", [""] * 60, "empty"),
         ("hours", range(1, 11), None),

@@ -50,12 +50,13 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--optimizer", metavar="NAME", help="sgd, momentum, rmsprop or adam [adam].")
 @click.option("--epochs", type=int, help="Train for this many, without stopping early.")
 @click.option(
-    "--patience", type=int, help="Stop after so many epochs with no gain; 0 for never [30]."
+    "--patience", type=int, help="Stop after so many epochs with no gain; 0 for never [50]."
 )
+@click.option("--settle", type=int, help="Gentle epochs on all training rows after that [30].")
 @click.option("--learning-rate", type=float, help="[0.003 for adam]")
 @click.option("--batch-size", type=int, help="[32, and more for a large table]")
 @click.option("--momentum", type=float, help="Use the momentum optimizer, keeping this share.")
-@click.option("--l2", type=float, help="The penalty on large weights [0.5 / rows].")
+@click.option("--l2", type=float, help="The penalty on large weights [1 / rows].")
 @click.option("--loss", metavar="NAME", help="Such as mse [the one that fits the task].")
 @click.option("--target-loss", type=float, help="Stop once the training loss is this low.")
 @click.option("--validation", type=float, metavar="SHARE", help="Of rows, to hold out [0.2].")

@@ -128,8 +128,8 @@ def refusing_damage(path: PathLike) -> Iterator[None]:
 
 def _read_json(path: PathLike) -> dict[str, Any]:
     try:
-        with Path(path).expanduser().open("rb") as file:
-            data = file.read(MOST_BYTES)
+        file = Path(path).expanduser()
+        data = file.read_bytes() if file.stat().st_size <= MOST_BYTES else b""
     except OSError as error:
         raise NeurosimError(f"cannot read {path}: {error.strerror}. Check its name.") from error
     try:

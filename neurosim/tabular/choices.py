@@ -14,6 +14,7 @@ TINY = 30  # With fewer rows, a held-out score would be noise, and every row is 
 ENOUGH_TO_STOP = 60  # training rows, of which some can be spared to decide when to stop
 STOPPING_SHARE = 0.15
 RATES = {"adam": 0.003, "rmsprop": 0.003, "momentum": 0.01, "sgd": 0.05}
+SETTLING_SLOWDOWN = 6
 MOST_UPDATES = 20_000
 
 
@@ -29,6 +30,7 @@ class Choices:
     batch_size: int | None = None
     epochs: int | None = None
     patience: int | None = None  # 0 turns early stopping off
+    settle: int | None = None  # gentle epochs on all the training rows, after stopping early
     target_loss: float | None = None
     l2: float | None = None
     loss: str | None = None
@@ -47,10 +49,11 @@ class Choices:
             _given(self.batch_size, min(max(rows // 64, 32), 256)), "batch_size"
         )
         epochs = min(max(MOST_UPDATES // math.ceil(rows / batch_size), 20), 1000)
-        penalty = float(f"{0.5 / rows:.2g}")  # The more rows, the less a network can memorise.
+        penalty = float(f"{1 / rows:.2g}")  # The more rows, the less a network can memorise.
         # Whoever names a number of epochs, or a loss to reach, means it.
         stops_early = self.epochs is None and self.target_loss is None and not is_tiny
-        patience = _given(self.patience, 30 if stops_early and rows >= ENOUGH_TO_STOP else 0)
+        patience = _given(self.patience, 50 if stops_early and rows >= ENOUGH_TO_STOP else 0)
+        settle = _given(self.settle, min(epochs // 5, 30) if patience else 0)
         return replace(
             self,
             hidden=layers,
@@ -59,6 +62,7 @@ class Choices:
             batch_size=batch_size,
             epochs=_given(self.epochs, epochs),
             patience=inputs.whole(patience, "patience", at_least=0),
+            settle=inputs.whole(settle, "settle", at_least=0),
             l2=_given(self.l2, 0.0 if is_tiny or self.target_loss is not None else penalty),
         )
 
@@ -88,6 +92,7 @@ class Choices:
             "batch-size": self.batch_size,
             "epochs": self.epochs,
             "patience": self.patience,
+            "settle": self.settle,
             "target-loss": self.target_loss,
             "l2": self.l2,
             "loss": self.loss,

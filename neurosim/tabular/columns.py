@@ -33,7 +33,7 @@ class Column:
         counts = Counter(self.cells)
         keys = {cell: label_key(cell) for cell in counts if cell not in GAPS}
         spellings: dict[str, str] = {}
-        for cell in sorted(keys, key=lambda cell: (-counts[cell], cell)):
+        for cell in sorted(keys, key=lambda cell: -counts[cell]):
             spellings.setdefault(keys[cell], " ".join(cell.split()))
         spelled = {cell: spellings[key] for cell, key in keys.items()}
         return np.array([spelled.get(cell, "") for cell in self.cells], dtype=object)

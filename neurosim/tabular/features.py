@@ -10,13 +10,11 @@ from neurosim.tabular.columns import FEW, Column
 from neurosim.tabular.encoding import Categories, Input, Numbers
 from neurosim.tabular.reading import Table, unnamed
 
-THINGS = (
-    "row|line|serial|sample|case|record|roll|obs|observation|subject|participant|patient|student"
-    "|customer|client|user|employee|passenger|account|order|ticket|invoice|phone|s|sl|sr"
-)
+THINGS = "row|serial|sample|obs|subject|participant|patient|student|customer|employee|passenger"
+NUMBERED = rf"{THINGS}|user|line|case|record|roll|account|order|ticket|invoice|phone|s|sl|sr"
 ID_NAME = re.compile(
-    rf"(.* )?(id|uuid|guid)|id .*|#|index|idx|unnamed 0|row ?names?|({THINGS}) ?id|{THINGS}"
-    rf"|(({THINGS}) ?)?(code )?(number|num|no|nr|code)"
+    rf"(.* )?(id|uuid|guid)|id .*|#|index|idx|unnamed 0|row ?names?|{THINGS}|({NUMBERED})id"
+    rf"|(({NUMBERED}) ?)?(code )?(number|num|no|nr|code)"
 )
 # A column of one of these may well count 1, 2, 3, and still be what the target depends on.
 MEASURE_NAME = re.compile(r"\b(x\d*|t|time|(second|minute|hour|day|week|month|year|step)s?|age)\b")
@@ -25,7 +23,6 @@ DATE = re.compile(
     r"|\d\d?[ -][a-z]{3,9}\.?[ -]\d{2,4}|[a-z]{3,9}\.? \d\d?,? \d{4}",
     re.IGNORECASE,
 )
-ROW_NUMBERS = "row numbers"
 
 
 def choose_inputs(
@@ -73,10 +70,12 @@ def _reason_to_leave_out(
         return None
     if not column.holds_numbers:
         return _kind_of_text(distinct, len(known), len(rows), rivals)
+    if rivals > 1 and "date" in words.split() and 20_000 < min(distinct) < max(distinct) < 60_000:
+        return "dates or times"  # as a spreadsheet counts them, in days since 1900
     if rivals == 1 or MEASURE_NAME.search(words) or (known % 1).any():
         return None
     if _counts_rows(column):
-        return ROW_NUMBERS
+        return "row numbers"
     return "an id, by its look" if _looks_like_ids(column, rows, target) else None
 
 
@@ -129,4 +128,4 @@ def _looks_like_ids(column: Column, rows: Array, target: Column) -> bool:
     values = target.numbers[rows] if target.holds_numbers else target.labels[rows]
     ranks = [np.unique(each, return_inverse=True)[1] for each in (numbers, values)]
     is_sorted = (np.diff(numbers) >= 0).mean() > 0.8
-    return bool(is_sorted or not ranks[1].any() or abs(np.corrcoef(ranks)[0, 1]) < 0.2)
+    return bool(is_sorted or not ranks[1].any() or abs(np.corrcoef(ranks[0], ranks[1])[0, 1]) < 0.2)

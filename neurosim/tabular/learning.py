@@ -10,7 +10,13 @@ from neurosim.errors import NeurosimError, count_of
 from neurosim.inputs import Array
 from neurosim.model import NetworkModel
 from neurosim.tabular import scoring, targets
-from neurosim.tabular.choices import ENOUGH_TO_STOP, STOPPING_SHARE, TINY, Choices
+from neurosim.tabular.choices import (
+    ENOUGH_TO_STOP,
+    SETTLING_SLOWDOWN,
+    STOPPING_SHARE,
+    TINY,
+    Choices,
+)
 from neurosim.tabular.columns import Column
 from neurosim.tabular.describing import column_blocks
 from neurosim.tabular.encoding import Classes, Numbers, Target
@@ -19,6 +25,7 @@ from neurosim.tabular.reading import Table, read_table
 from neurosim.tabular.schema import Schema
 from neurosim.tabular.table_model import Results, TableModel
 from neurosim.training.examples import Examples, class_numbers, split_rows
+from neurosim.training.history import History
 from neurosim.views.blocks import Heading, Text
 from neurosim.views.document import Document
 from neurosim.views.terminal import note
@@ -48,7 +55,7 @@ def learn(
 
     `target`, `ignore` and `keep` each take a column or a list of them, by name or by position from
     1. `settings` are hidden, activation, optimizer, learning_rate, momentum, batch_size, epochs,
-    patience, target_loss, l2 and loss.
+    patience, settle, target_loss, l2 and loss.
 
     >>> xor = [[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]]
     >>> learn(xor, seed=0, quiet=True).predict(xor)
@@ -82,10 +89,13 @@ def learn(
     notes.append(_how_rows_are_used(len(training), len(held), len(learned_from.inputs)))
     if not quiet:
         _introduce(notes, schema, network, choices)
-    _train(network, learned_from, watched, choices, quiet)
+    history = _train(network, learned_from, watched, choices, quiet)
+    settled = _settle(network, parts["train"], history, choices.settle)
 
-    model = TableModel(network, schema, _results(network, schema, choices, parts))
-    model.source, model.notes = table.path, notes
+    model = TableModel(
+        network, schema, _results(network, schema, choices, parts, history.epochs, settled)
+    )
+    model.source, model.notes, model.history = table.path, notes, history
     model.scored = parts["validation" if len(held) else "train"]
     if not quiet:
         _conclude(model)
@@ -160,7 +170,7 @@ def _set_aside(
 
 
 def _how_rows_are_used(training: int, held: int, learned_from: int) -> str:
-    stopping = f", of which {training - learned_from:,} only decide when to stop"
+    stopping = f", of which {training - learned_from:,} are set aside to decide when to stop"
     used = count_of(training, "row") + stopping * (learned_from < training)
     if not held:
         return f"Training on all {used}; nothing is held out."
@@ -172,24 +182,45 @@ def _introduce(notes: list[str], schema: Schema, network: NetworkModel, choices:
         note(line)
     settings = Text(f"Settings: {choices.described(network.seed)}")
     layers = network.summary().blocks()
-    Document([*column_blocks(schema), Heading("Network"), *layers, settings, Text("")]).print()
+    hint = [Text("--keep brings back a column that was left out by mistake.")] * bool(
+        schema.ignored
+    )
+    Document(
+        [*column_blocks(schema), *hint, Heading("Network"), *layers, settings, Text("")]
+    ).print()
 
 
 def _train(
     network: NetworkModel, rows: Examples, watched: Examples | None, choices: Choices, quiet: bool
-) -> None:
+) -> History:
     names = ("optimizer", "batch_size", "epochs", "target_loss", "l2")
-    network.train(
-        *rows,
-        validation=watched,
-        patience=choices.patience or None,
-        progress=not quiet,
-        **{name: getattr(choices, name) for name in names},
+    settings = {name: getattr(choices, name) for name in names}
+    patience = choices.patience or None
+    return network.train(
+        *rows, validation=watched, patience=patience, progress=not quiet, **settings
     )
 
 
+def _settle(network: NetworkModel, rows: Examples, history: History, epochs: int | None) -> int:
+    """Take small steps on every training row, and return how many epochs that took.
+
+    This wins back the rows that decided when to stop, and stills the jitter of the larger steps.
+    """
+    if not epochs or history.stop_reason not in ("patience", "epochs"):
+        return 0
+    plan = history.plan
+    settings: dict[str, Any] = {"optimizer": plan.optimizer, "batch_size": plan.batch_size}
+    rate = plan.optimizer.rate / SETTLING_SLOWDOWN
+    return network.train(*rows, epochs, rate, l2=plan.penalty.l2, progress=False, **settings).epochs
+
+
 def _results(
-    network: NetworkModel, schema: Schema, choices: Choices, parts: dict[str, Examples]
+    network: NetworkModel,
+    schema: Schema,
+    choices: Choices,
+    parts: dict[str, Examples],
+    epochs: int,
+    settled: int,
 ) -> Results:
     used = {name: part for name, part in parts.items() if len(part.inputs)}
     metrics = {name: scoring.metrics_of(network, schema, part) for name, part in used.items()}
@@ -202,7 +233,8 @@ def _results(
     return Results(
         {name: len(part.inputs) for name, part in parts.items()},
         choices.described(network.seed),
-        network.history.epochs if network.history else 0,
+        epochs,
+        settled,
         dict.fromkeys(parts) | metrics,
         scores | {"guessing": scoring.guessing_scores(schema, usual, guessed)},
         usual.tolist(),
@@ -213,5 +245,5 @@ def _conclude(model: TableModel) -> None:
     assert model.history is not None
     # Only the run's first line is shown: the scores give its figures, in the user's units.
     ending, verdict = model.history.blocks()[0], model.history.verdict()
-    blocks = [Heading("Scores"), ending, *model.score_blocks()]
+    blocks = [Heading("Scores"), ending, *model.settling_blocks(), *model.score_blocks()]
     Document([*blocks, Text(verdict)] if verdict else blocks).print()

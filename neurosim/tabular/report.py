@@ -30,6 +30,7 @@ def report_of(model: TableModel) -> Document:
         Heading("Training"),
         Text(f"Settings: {model.results.settings}"),
         *(_training(model.history) if model.history else []),
+        *model.settling_blocks(),
         Heading("Scores"),
         *model.score_blocks(),
         *(_answers(model, model.scored) if model.scored else []),

@@ -41,6 +41,7 @@ class Results:
     rows: dict[str, int]  # how many for "train", and for "validation"
     settings: str
     epochs: int
+    settling_epochs: int
     metrics: dict[str, Any]  # for "train", and for "validation" or None
     scores: dict[str, scoring.Scores]  # for those two, and for "guessing"
     usual_targets: list[float]  # the mean of the training rows' encoded targets
@@ -60,7 +61,7 @@ class TableModel(Document):
         self.task, self.features, self.ignored = schema.task, schema.features, schema.ignored
         self.metrics = results.metrics
         # Only the run itself knows these; a model file holds no rows.
-        self.history: History | None = network.history
+        self.history: History | None = None
         self.source: Path | None = None
         self.notes: list[str] = []
         self.scored: Examples | None = None  # the validation rows, or else the training rows
@@ -142,6 +143,12 @@ class TableModel(Document):
         table = scoring.score_table(schema, columns, guessing)
         return Document([table, *confusion_blocks(schema, metrics["confusion"])])
 
+    def settling_blocks(self) -> list[Block]:
+        """Say what was done after the run in `history`, if anything was."""
+        count = self.results.settling_epochs
+        words = f"Then {count_of(count, 'epoch')} of smaller steps, on all the training rows."
+        return [Text(words)] if count else []
+
     def score_blocks(self) -> list[Block]:
         """The scores on training and validation rows, beside those of guessing."""
         results = self.results
@@ -161,6 +168,7 @@ class TableModel(Document):
             Heading("Network"),
             *self.network.summary().blocks(),
             Text(f"Trained for {count_of(self.results.epochs, 'epoch')}: {self.results.settings}"),
+            *self.settling_blocks(),
             Heading("Scores"),
             *self.score_blocks(),
         ]
@@ -201,6 +209,5 @@ class TableModel(Document):
             raise NeurosimError("its columns do not fit its network")
         usual = expect(model.results.usual_targets, list, "usual_targets")
         inputs.target_rows([usual], 1, [neuron.name for neuron in network.output_neurons])
-        model.score_blocks()  # Whatever would fail when it is shown must fail now.
-        inputs.whole(model.results.epochs, "epochs", at_least=0)
+        model.blocks()  # Whatever would fail when it is shown must fail now.
         return model
