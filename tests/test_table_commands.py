@@ -40,7 +40,8 @@ def test_help_has_an_example_and_loads_nothing_heavy():
     for command in COMMANDS:
         assert f"  neurosim {command}" in run(f"{command} --help").stdout
     code = (
-        f"import sys; from neurosim.cli import main; [main.get_command(None, c) for c in {COMMANDS}];"
+        "import sys; from neurosim.cli import main;"
+        f"[main.get_command(None, name) for name in {COMMANDS}];"
         "print({'numpy', 'matplotlib'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
@@ -159,8 +160,9 @@ def test_the_menu_loses_no_file_and_no_row():
     printed = menu(
         "2", "none.json", "plain.json", "6", "birds.csv", "xor.csv", "9", "3", "", "",
         "3", "xor.csv", "birds.csv", "", "back", "7", "plain.json", "",
-        "1", "3,1", "", "9", "5", "no",
+        "0", "", "1", "yes", "3,1", "", "9", "5", "no",
     )  # fmt: skip
+    assert printed.count("without saving the network?") == 2
     assert "Trained for 3 epochs" in printed
     assert printed.rsplit("Network: ", 1)[1].startswith("3-1. Data: 4 rows.")
     assert {name: Path(name).read_bytes() for name in files} == files

@@ -59,9 +59,15 @@ def show(model_file: str, weights: bool | None) -> None:
 @click.option(
     "--notation", metavar="NAME", default="gradient", help="gradient or error [gradient]."
 )
+@click.option("--all", "whole", is_flag=True, help="Show every line of a large network.")
 @click.option("--out", metavar="FILE", help="Write it as .html (a step player), .md, .tex or .txt.")
 def trace(
-    model_file: str, given: str | None, target: str | None, out: str | None, **options: Any
+    model_file: str,
+    given: str | None,
+    target: str | None,
+    out: str | None,
+    whole: bool,
+    **options: Any,
 ) -> None:
     """Work through one step of learning, with every number.
 
@@ -81,6 +87,8 @@ def trace(
         targets = targets or _made_up_targets(network)
     else:
         example = typed_inputs(model, given)
+    if whole:
+        options["limit"] = None
     traced = network.trace(example, targets, **options)
     if out is None:
         traced.print()

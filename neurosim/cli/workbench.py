@@ -1,14 +1,13 @@
 """The menu: one network and one data set, worked on by answering questions."""
 
-import sys
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from neurosim import inputs
 from neurosim.cli import typing_in
 from neurosim.cli.models import network_of, show_model
+from neurosim.cli.questions import BackError, agrees, ask, ask_and_write, ask_number
 from neurosim.errors import NeurosimError, count_of
 from neurosim.files.writing import write_file
 from neurosim.loading import load
@@ -17,46 +16,12 @@ from neurosim.maths.optimizers import SGD, Momentum
 from neurosim.model import NetworkModel
 from neurosim.tabular.cells import number_text
 from neurosim.tabular.plain import PlainModel
-from neurosim.tabular.writing import csv_text, refuse_overwriting
+from neurosim.tabular.writing import csv_text
 from neurosim.training.examples import checked_examples
 from neurosim.views.numbers import short
-from neurosim.views.terminal import printable, say
+from neurosim.views.terminal import say
 
-Answer = TypeVar("Answer")
 MOST_EPOCHS = 100_000  # A threshold may be out of reach.
-
-
-class BackError(Exception):
-    """The learner wants to go back to the menu."""
-
-
-def ask(question: str, understand: Callable[[str], Answer], default: str = "") -> Answer:
-    """Ask until the answer makes sense. An empty answer takes the default, or else goes back."""
-    prompt = f"{question} [{default}]: " if default else f"{question}: "
-    while True:
-        answer = input(printable(prompt, sys.stdout.encoding)).strip() or default
-        if not answer or answer.lower() == "back":
-            raise BackError
-        try:
-            return understand(answer)
-        except NeurosimError as refusal:
-            say(f"Sorry: {refusal}")
-
-
-def ask_number(question: str, default: str, check: Callable[[Any, str], Answer]) -> Answer:
-    """Ask for one number, which `check` may refuse."""
-
-    def understand(text: str) -> Answer:
-        (number,) = typing_in.typed_numbers(text, ["the answer"])
-        return check(int(number) if number.is_integer() else number, "the answer")
-
-    return ask(question, understand, default)
-
-
-def agrees(question: str) -> bool:
-    """Ask for yes or no; no is the default, since each such question is about losing something."""
-    answers = {"y": True, "yes": True, "n": False, "no": False}
-    return ask(question, lambda text: answers[inputs.choice(text.lower(), "answer", answers)], "no")
 
 
 class Workbench:
@@ -66,6 +31,7 @@ class Workbench:
         self.model: Any = None
         self.rows: list[list[float]] = []  # each is inputs, then targets
         self.sizes = (0, 0)  # how many of each
+        self.unsaved: set[str] = set()  # "network" and "rows"
         self.model_file: str | None = None
         self.data_file: str | None = None
         self.items: list[tuple[str, Callable[[], None]]] = [
@@ -112,11 +78,19 @@ class Workbench:
 
     def _item(self, answer: str) -> Callable[[], None]:
         if answer.lower() in ("0", "q", "quit", "exit"):
-            raise EOFError
+            return self.quit
         for number, (title, action) in enumerate(self.items, 1):
             if answer.lower() in (str(number), title.lower()):
                 return action
         raise NeurosimError(f"{answer!r} is not on the menu. Type 0 to {len(self.items)}.")
+
+    def _may_lose(self, *parts: str) -> bool:
+        at_risk = " and ".join(part for part in parts if part in self.unsaved)
+        return not at_risk or agrees(f"Go on without saving the {at_risk}?")
+
+    def quit(self) -> None:
+        if self._may_lose("network", "rows"):
+            raise EOFError
 
     def _model(self) -> Any:
         if self.model is None:
@@ -144,6 +118,8 @@ class Workbench:
         def hidden_in(text: str) -> str:
             return inputs.choice(text.lower(), "activation", ACTIVATIONS.keys() - {"softmax"})
 
+        if not self._may_lose("network"):
+            return
         sizes = ask("Neurons in each layer, inputs first", sizes_in, "2,4,1")
         hidden = ask("Activation of hidden neurons", hidden_in, "tanh") if len(sizes) > 2 else None
         self.model = ask(
@@ -152,14 +128,18 @@ class Workbench:
             "sigmoid",
         )
         self.model_file = None
+        self.unsaved.discard("network")
         show_model(self.model)
 
     def load_network(self) -> None:
-        self.model, self.model_file = ask("Model file", lambda path: (load(path), path))
-        show_model(self.model)
+        if self._may_lose("network"):
+            self.model, self.model_file = ask("Model file", lambda path: (load(path), path))
+            self.unsaved.discard("network")
+            show_model(self.model)
 
     def save_network(self) -> None:
-        self.model_file = _write("Model file", self._model().save, self.data_file)
+        self.model_file = ask_and_write("Model file", self._model().save, self.data_file)
+        self.unsaved.discard("network")
 
     def type_rows(self) -> None:
         network = self._plain_network()
@@ -181,6 +161,7 @@ class Workbench:
         say(f"Type each row as {' '.join(names)}. An empty line ends.")
         while True:
             self.rows.append(ask(f"Row {len(self.rows) + 1}", row_in))
+            self.unsaved.add("rows")
 
     def import_rows(self) -> None:
         plain = PlainModel(self._plain_network())
@@ -189,6 +170,7 @@ class Workbench:
         if not self.rows or agrees(f"Replace the {count_of(len(self.rows), 'row')} so far?"):
             self.rows = [[*given, *wanted] for given, wanted in zip(*examples, strict=True)]
             self.sizes, self.data_file = (len(plain.input_names), len(plain.output_names)), path
+            self.unsaved.discard("rows")
             say(f"Imported {count_of(len(self.rows), 'row')}.")
 
     def export_rows(self) -> None:
@@ -196,7 +178,10 @@ class Workbench:
         counts = zip("xy", self.sizes, strict=True)
         header = [f"{letter}{index + 1}" for letter, count in counts for index in range(count)]
         text = csv_text([header, *(map(number_text, row) for row in self.rows)])
-        _write("CSV file", lambda path: write_file(path, text), self.model_file, self.data_file)
+        ask_and_write(
+            "CSV file", lambda path: write_file(path, text), self.model_file, self.data_file
+        )
+        self.unsaved.discard("rows")
 
     def _need_rows(self) -> None:
         if not self.rows:
@@ -216,6 +201,7 @@ class Workbench:
         rate = ask_number("Learning rate", "0.1", inputs.positive)
         usual = "0" if network.output_neurons[0].activation.is_threshold else "0.9"
         momentum = ask_number("Momentum", usual, partial(inputs.number, at_least=0, below=1))
+        self.unsaved.add("network")
         history = network.train(
             [row[:count] for row in self.rows],
             [row[count:] for row in self.rows],
@@ -254,17 +240,3 @@ class Workbench:
         wanted = ask(f"Targets ({', '.join(targets)})", checked_targets)
         network.trace(example, wanted, ask_number("Learning rate", "0.1", inputs.positive)).print()
         say("\nThe network was not changed.")
-
-
-def _write(question: str, write: Callable[[str], object], *sources: str | None) -> str:
-    """Ask for a name and write there: never over a source, and over another file only if agreed."""
-
-    def write_to(path: str) -> str:
-        refuse_overwriting(sources, [path])
-        if Path(path).expanduser().is_file() and not agrees(f"{path} exists. Replace it?"):
-            raise NeurosimError("it was left as it is. Give another name.")
-        write(path)
-        say(f"Wrote {path}.")
-        return path
-
-    return ask(question, write_to)
