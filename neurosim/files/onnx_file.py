@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from neurosim import __version__
 from neurosim.errors import NeurosimError
 from neurosim.files.model_file import is_built_in
 from neurosim.files.writing import PathLike, write_file
@@ -101,7 +100,6 @@ def write_onnx(path: PathLike, record: NetworkRecord, table: dict[str, Any] | No
         opset_imports=[helper.make_opsetid("", OPSET)],
         ir_version=IR_VERSION,
         producer_name="neurosim",
-        producer_version=__version__,
     )
     helper.set_model_props(model, {key: json.dumps(item) for key, item in (table or {}).items()})
     return write_file(path, model.SerializeToString())
