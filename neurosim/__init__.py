@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from neurosim import datasets as datasets
     from neurosim import keras as keras
+    from neurosim.classroom.exercises import check as check
     from neurosim.classroom.playground import playground as playground
     from neurosim.classroom.worksheet import Worksheet as Worksheet
     from neurosim.errors import NeurosimError as NeurosimError
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _NAMES_BY_MODULE = {
+    "classroom.exercises": ["check"],
     "classroom.playground": ["playground"],
     "classroom.worksheet": ["Worksheet"],
     "errors": ["NeurosimError", "NeurosimWarning"],

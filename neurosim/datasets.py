@@ -6,6 +6,7 @@ number, or for regression a number. The same seed gives the same rows.
 
 import itertools
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from neurosim.inputs import Array, Data
 
 Dataset = tuple[Array, Array]
 
-GATES: dict[str, Callable[[Array], Array]] = {
+GATES: dict[str, Callable[[Array], Any]] = {
     "and": lambda bits: bits.all(axis=1),
     "or": lambda bits: bits.any(axis=1),
     "nand": lambda bits: ~bits.all(axis=1),
@@ -48,7 +49,7 @@ DIGIT_BARS = [
     "abcdefg",
     "abcdfg",
 ]
-BARS = {
+BARS: dict[str, Any] = {
     "a": np.s_[0, :], "g": np.s_[3, :], "d": np.s_[6, :],
     "f": np.s_[:4, 0], "b": np.s_[:4, 4], "e": np.s_[3:, 0], "c": np.s_[3:, 4],
 }  # fmt: skip
@@ -63,7 +64,7 @@ def gate(name: str, bits: int = 2) -> Dataset:
     """
     rule = GATES[inputs.choice(str(name).lower(), "gate", GATES)]
     X = np.array(list(itertools.product((0, 1), repeat=inputs.whole(bits, "bits", 1, 16))))
-    return X, rule(X).astype(int)
+    return X, np.asarray(rule(X), dtype=int)
 
 
 def parity(bits: int = 3) -> Dataset:

@@ -25,6 +25,8 @@ def is_number(value: Any) -> bool:
 
 def number(value: Any, name: str, at_least: float = -math.inf, below: float = math.inf) -> float:
     """Return the value as a float, if it is a finite number within the bounds."""
+    if type(value) is float and at_least < value < below:
+        return value
     if not is_number(value):
         raise NeurosimError(f"{name} is {value!r}, but must be a finite number.")
     if not at_least <= value < below:

@@ -73,17 +73,17 @@ class Experiment:
         return X, Y
 
     def _own_rows(self, X: Data, Y: Data) -> tuple[Array, Array]:
-        """Standardise what is far from size 1, and number a few whole values or words as classes."""
+        """Standardise what is far from size 1; number words, or a few whole values, as classes."""
         X, Y = inputs.numbers_in(X, "X"), np.asarray(Y)
         X, Y = X.reshape(len(X), -1), Y.ravel() if Y.shape[1:] == (1,) else Y
         self._lines = ["import numpy as np", *self._lines]
         self._lines.append(
-            f"X, Y = np.reshape(np.array(X, float), {X.shape}), np.reshape(np.array(Y), {Y.shape})"
+            f"X, Y = np.reshape(np.array(X, float, order='C'), {X.shape}), np.reshape(np.array(Y), {Y.shape})"
         )
         X = self._standardised(X, "X")
         is_words = Y.ndim == 1 and all(isinstance(label, str) for label in Y)
         Y = Y if is_words else inputs.numbers_in(Y, "Y")
-        if is_words or (Y.ndim == 1 and len(np.unique(Y)) <= 10 and (Y == Y.round()).all()):
+        if is_words or (Y.ndim == 1 and len(np.unique(Y)) <= 10 and (Y.round() == Y).all()):
             self._lines.append("Y = np.unique(Y, return_inverse=True)[1]")
             return X, np.unique(Y, return_inverse=True)[1]
         return X, self._standardised(Y, "Y")

@@ -19,7 +19,7 @@ GRADE_HEADERS = ["name", "score", "out of", "followed", "wrong", "blank", "slips
 
 
 def mark_class(folder: Path, answers: PathLike) -> Document:
-    """Write marks/grades.csv and a page for each student, and return what the teacher should see."""
+    """Write marks/grades.csv and a page for each student, and return a summary."""
     sheets = ClassSet.open(folder).sheets
     handed_in, notes = _read_answers(answers, sheets)
     marks = {sheet.student: sheet.mark(handed_in.get(sheet.student, {})) for sheet in sheets}

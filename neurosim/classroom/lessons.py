@@ -39,7 +39,8 @@ def _save(
 
 def _saved(folder: Path, names: list[str]) -> Text:
     return Text(
-        f"Saved in {folder}: {', '.join(names)}. Open the .html file in a browser to step through an update."
+        f"Saved in {folder}: {', '.join(names)}. "
+        "Open the .html file in a browser to step through an update."
     )
 
 
@@ -47,8 +48,8 @@ def and_lesson(folder: Path) -> Story:
     X, Y = datasets.gate("and")
     yield Heading("AND: one neuron", level=1)
     yield Text(
-        "A neuron weighs each input, adds them up, and fires if the sum reaches its threshold. Ours "
-        "has a threshold of 1 and one weight for both inputs. It should fire only when both are 1."
+        "A neuron weighs each input, adds them up, and fires if the sum reaches its threshold. "
+        "Ours has a threshold of 1 and one weight for both inputs. It must fire only if both are 1."
     )
     model = NetworkModel(
         [NeuralLayer(2, name="INPUT"), NeuralLayer(1, 0.1, "OUTPUT", threshold=1)], seed=0
@@ -98,15 +99,15 @@ def xor_lesson(folder: Path) -> Story:
     failure = single.train(X, Y, epochs=100)
     yield Text(
         "XOR is 1 when its inputs differ. One neuron draws one straight line, and no line has "
-        f"(0, 1) and (1, 0) alone on one side. After {failure.epochs} epochs of the perceptron rule:"
+        f"(0, 1) and (1, 0) alone on one side. After {failure.epochs} epochs of its rule:"
     )
     yield truth_table(single, X, Y)
     yield Heading("2. Add a hidden layer")
     model = NetworkModel([2, 4, 1], seed=0)
     yield model.summary()
     yield Text(
-        "Nobody tells a hidden neuron its target. Backpropagation finds its share of the blame, δ, "
-        "from the neurons that it feeds. Here is one step, for the row (1, 0)."
+        "Nobody tells a hidden neuron its target. Backpropagation finds its share of the blame, "
+        "δ, from the neurons that it feeds. Here is one step, for the row (1, 0)."
     )
     trace = model.trace([1, 0], [1], learning_rate=0.5)
     yield trace
@@ -131,8 +132,8 @@ def _textbook_recipe(X: Array, Y: Array) -> Story:
     model = NetworkModel([2, 4, 1], activation="sigmoid", loss="half_sse", seed=0)
     slow = model.train(X, Y)
     yield Text(
-        "Textbooks use sigmoids throughout, and half the squared error. A sigmoid's slope is at most "
-        "0.25, so the gradients are small: at the default rate of 0.1, 1,000 epochs take the loss "
+        "Textbooks use sigmoids throughout, and half the squared error. A sigmoid's slope is at "
+        "most 0.25, so gradients are small. At the default rate, 1,000 epochs take the loss "
         f"from {slow.loss[0]:.3f} only to {slow.loss[-1]:.3f}. It needs bigger steps, and more:"
     )
     yield Text('model = NetworkModel([2, 4, 1], activation="sigmoid", loss="half_sse")')

@@ -48,7 +48,7 @@ def read_answer(answer: object) -> Written | None:
 
 @dataclass(frozen=True)
 class Mark:
-    """`correct`, or else `follows` from the student's own earlier slip, or else wrong or `blank`."""
+    """An answer is `correct`, or `follows` from an earlier slip, or is wrong or `blank`."""
 
     written: str
     expected: float
@@ -99,24 +99,14 @@ class Marks(Document, dict[str, Mark]):
 
 
 class Known(NamedTuple):
-    """The value that a student goes on with, give or take `error`."""
+    """A value, give or take the `error` that honest rounding allows."""
 
     value: float
     error: float = 0.0
     is_astray: bool = False  # It comes from a slip.
 
-
-class Band(NamedTuple):
-    """Where one way of working a line can end, with honest rounding."""
-
-    value: float
-    low: float
-    high: float
-    is_astray: bool
-
     def holds(self, written: Written) -> bool:
-        reach = half_unit(written.decimals) + 1e-9
-        return self.low - reach <= written.value <= self.high + reach
+        return abs(written.value - self.value) <= self.error + half_unit(written.decimals) + 1e-9
 
 
 def half_unit(decimals: int) -> float:
@@ -131,40 +121,51 @@ class Marker:
 
     def mark(self, line: Quantity, truth: float, written: Written | None) -> Mark:
         ways = list(self.pencil.ways(line))
-        right = [self._band(line, way) for way in ways if not way.slip]
+        right = [self._worked(line, way) for way in ways if not way.slip]
         if written is None or math.isnan(written.value):
             # Whatever they had here, they may have rounded it on a scrap of paper.
-            value, low, high, is_astray = right[0]
-            error = max(value - low, high - value) + half_unit(self.decimals)
-            self.known[line] = Known(value, error, is_astray)
+            self.known[line] = right[0]._replace(error=right[0].error + half_unit(self.decimals))
             return Mark(written.text if written else "", truth)
-        fitting = [band for band in right if band.holds(written)]
-        is_true = Band(truth, truth, truth, False).holds(written)
-        correct = is_true or any(not band.is_astray for band in fitting)
+        fitting = [result for result in right if result.holds(written)]
+        is_true = Known(truth).holds(written)
+        correct = is_true or any(not result.is_astray for result in fitting)
         self.known[line] = Known(written.value, half_unit(written.decimals), not correct)
         if correct or fitting:
             return Mark(written.text, truth, correct, follows=not correct)
-        slips = [way.slip for way in ways if way.slip and self._band(line, way).holds(written)]
+        slips = [way.slip for way in ways if way.slip and self._worked(line, way).holds(written)]
         return Mark(written.text, truth, mistakes=list(dict.fromkeys(slips)))
 
-    def _band(self, line: Quantity, way: Way) -> Band:
-        """Work the line, and again with each value that it uses at either end of its rounding."""
+    def _worked(self, line: Quantity, way: Way) -> Known:
+        """Work the line, and add up how far each rounding that went into it could move it."""
         used: dict[Quantity, float] = {}
-        pencil = replace(
-            self.pencil, lookup=lambda name: used.setdefault(name, self.known[name].value)
-        )
-        value = pencil.value(line, way)
-        rounded = replace(pencil, rough=lambda part: round(float(part), self.decimals)).value(
-            line, way
-        )
-        spread = 0.0
+        parts: list[float] = []  # the products and slopes that may be rounded along the way
+
+        def work(rounded_part: int | None = None) -> float:
+            def rough(part: float) -> float:
+                parts.append(part)
+                return part + half_unit(self.decimals) * (len(parts) - 1 == rounded_part)
+
+            parts.clear()
+            return replace(self.pencil, lookup=lookup, rough=rough).value(line, way)
+
+        def lookup(name: Quantity) -> float:
+            return used.setdefault(name, self.known[name].value)
+
+        value, shifts = work(), []
+        is_exact = not any(self.known[name].error for name in used)
+        for index, part in enumerate(parts.copy()):
+            if not (is_exact and math.isclose(part, round(float(part), self.decimals))):
+                shifts.append(abs(work(index) - value))
         for name in list(used):
             centre, error, _ = self.known[name]
-            shifts = []
-            for used[name] in (centre - error, centre + error, centre):
-                shifts.append(abs(pencil.value(line, way) - value))
-            spread += max((shift for shift in shifts if math.isfinite(shift)), default=0.0)
-        if line.kind == "a" and self.pencil.network.layer_of[line.neuron].activation.is_threshold:
-            spread = 0.0  # A threshold takes z as it is written.
+            ends = []
+            for used[name] in (centre - error, centre + error):
+                ends.append(abs(work() - value))
+            used[name] = centre
+            shifts.append(max(filter(math.isfinite, ends), default=0.0))
+        # A threshold takes z as it is written.
+        is_jump = (
+            line.kind == "a" and self.pencil.network.layer_of[line.neuron].activation.is_threshold
+        )
         is_astray = any(self.known[name].is_astray for name in used)
-        return Band(value, min(value, rounded) - spread, max(value, rounded) + spread, is_astray)
+        return Known(value, 0.0 if is_jump else sum(shifts), is_astray)

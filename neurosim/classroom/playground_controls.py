@@ -71,7 +71,8 @@ class Controls:
         self.status, self.below = widgets.HTML(), widgets.HTML()
         self.picture = widgets.Image(format="jpeg", layout={"max_width": "1100px", "width": "100%"})
         self.box = widgets.VBox([
-            _row(self.data, self.noise, self.seed, widgets.Label("Extra inputs"), *self.features.values()),
+            _row(self.data, self.noise, self.seed),
+            _row(widgets.Label("Extra inputs"), *self.features.values()),
             _row(self.layers, *self.widths, self.activation),
             _row(*self.of_training.values()),
             _row(*self.buttons.values(), self.status),

@@ -3,6 +3,7 @@
 import itertools
 import random
 from dataclasses import replace
+from typing import Any
 
 from neurosim import datasets
 from neurosim.classroom.slips import Pencil, Quantity
@@ -42,7 +43,7 @@ def shape_for(
 def make_sheet(shape: NetworkModel, student: str, seed: int, part: str, notation: str) -> Worksheet:
     """Return this student's sheet on a network of this shape. The name and the seed decide it."""
     chance, model = random.Random(f"{seed} {label_key(student)}"), shape.copy()
-    options = {"part": part, "notation": notation, "student": student}
+    options: dict[str, Any] = {"part": part, "notation": notation, "student": student}
     if part == "perceptron":
         return _perceptron_sheet(model, chance, options)
     inputs, outputs = (
@@ -123,7 +124,7 @@ def _is_useless(activation: Activation, z: float) -> bool:
 
 
 def _perceptron_sheet(
-    model: NetworkModel, chance: random.Random, options: dict[str, str]
+    model: NetworkModel, chance: random.Random, options: dict[str, Any]
 ) -> Worksheet:
     """One epoch of a gate, in a shuffled order, with two errors or more and no z of exactly 0."""
     bits, outputs = len(model.input_neurons), model.output_neurons

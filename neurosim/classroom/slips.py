@@ -63,7 +63,7 @@ class Pencil:
     rough: Callable[[float], float] = float
 
     def ways(self, line: Quantity) -> Iterator[Way]:
-        """The right way first, then others that are right too, then each slip that could be made."""
+        """The usual way first; then others that are right too, and each possible slip."""
         yield Way()
         if line.kind == "z":
             if self.network.neurons[line.neuron].bias is not None:

@@ -2,7 +2,8 @@
 
 >>> model = Sequential([Dense(8, input_dim=2, activation="tanh"), Dense(1, "sigmoid")], seed=0)
 >>> model.compile(loss="binary_crossentropy", optimizer=optimizers.Adam(0.05), metrics=["accuracy"])
->>> model.fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0], epochs=200, verbose=0).history["accuracy"][-1]
+>>> X, Y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+>>> model.fit(X, Y, epochs=200, verbose=0).history["accuracy"][-1]
 1.0
 """
 

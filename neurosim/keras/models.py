@@ -40,7 +40,7 @@ CLIPPED = (
     "a tanh output runs from -1 to 1, but binary_crossentropy needs a probability. As in Keras, it "
     "is clipped to (0, 1), so an output below 0 gets no gradient and may never learn. Use "
     "activation='sigmoid' on the last layer; and for XOR, optimizer=Adam(learning_rate=0.05), "
-    "since 200 updates at 0.001 are too few."
+    "since 200 updates at 0.001 are too few. With 8 hidden units it is surer still."
 )
 
 
@@ -106,9 +106,7 @@ class Sequential:
     def network(self) -> NetworkModel:
         if self._network is None:
             if self._width is None or not self.layers:
-                raise NeurosimError(
-                    "the model is not built: add(Dense(units, input_dim=...)) first."
-                )
+                raise NeurosimError("the model has no inputs yet. Add Dense(units, input_dim=...).")
             network = NetworkModel(seed=self.seed)
             network.add_layer(self._width)
             for layer in self.layers:
@@ -120,9 +118,13 @@ class Sequential:
     def _grow(self, network: NetworkModel, dense: Dense) -> None:
         """Add a layer with Keras's starts, which are Glorot's for ReLU too."""
         layer = NeuralLayer(
-            dense.units, name=dense.name or "", activation=dense.activation,
-            bias=0.0 if dense.use_bias else None, learnable=dense.trainable, learn_bias=dense.trainable,
-        )  # fmt: skip
+            dense.units,
+            name=dense.name or "",
+            activation=dense.activation,
+            bias=0.0 if dense.use_bias else None,
+            learnable=dense.trainable,
+            learn_bias=dense.trainable,
+        )
         if len(network.layers) > 1:
             network.loss = "mse"  # which suits any output, until the model is compiled again
         network.add_layer(layer)
@@ -240,9 +242,15 @@ class Sequential:
         return self._built_for(x).predict(x)
 
     def evaluate(
-        self, x: Data, y: Data, batch_size: int | None = None, verbose: int | str = "auto",
-        *, return_dict: bool = False, **options: Any,
-    ) -> Any:  # fmt: skip
+        self,
+        x: Data,
+        y: Data,
+        batch_size: int | None = None,
+        verbose: int | str = "auto",
+        *,
+        return_dict: bool = False,
+        **options: Any,
+    ) -> Any:
         """Return the loss, or with metrics, [loss, accuracy]."""
         refuse_options("evaluate", options, {"sample_weight": None})
         examples = self._examples(x, y)

@@ -83,7 +83,7 @@ class LayerStack:
         self._give_names()
 
     def _planned_activations(self) -> list[Activation]:
-        """Return the activation of each layer after the inputs, refusing a plan that cannot work."""
+        """Return the activation of each layer after the inputs, if they can work together."""
         if len(self._layers) < 2:
             raise NeurosimError(
                 f"a network needs a layer of inputs and one of outputs, but this has "

@@ -153,7 +153,11 @@ class Wiring(LayerStack):
 
     def copy(self) -> Self:
         """Return a network like this one that shares no neuron or dendrite with it."""
-        return copy.deepcopy(self)
+        memo: dict[int, Any] = {}
+        for neuron in self._neurons.values():
+            if type(neuron) is Neuron:  # Nothing else holds its dendrites, so skip the bookkeeping.
+                memo[id(neuron.dendrites)] = [link.__deepcopy__(memo) for link in neuron.dendrites]
+        return copy.deepcopy(self, memo)
 
     def __getstate__(self) -> dict[str, Any]:
         # A copy draws its own graph from its own dendrites, when it needs one.

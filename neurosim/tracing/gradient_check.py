@@ -126,7 +126,7 @@ class GradientCheck(Document):
         checked = count_of(len(self.comparisons), "gradient")
         sentences = [f"All {checked} checked agree with finite differences."]
         if self.wrong:
-            # A wrong δ spoils every neuron before it, so the fault is at the last one that is wrong.
+            # A wrong δ spoils every neuron before it, so the fault is at the last wrong one.
             suspect = self._network[self.wrong[-1].target]
             part = suspect.activation.name if type(suspect) is Neuron else type(suspect).__name__
             sentences = [

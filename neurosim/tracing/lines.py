@@ -1,7 +1,7 @@
 """Put each number of a step into words: its rule, and the rule with the numbers put in."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from neurosim.maths.activations import SOFTMAX
@@ -10,7 +10,7 @@ from neurosim.network.neuron import BIAS, Neuron
 from neurosim.tracing.outline import Place
 from neurosim.tracing.step import Step
 from neurosim.views.blocks import Equation
-from neurosim.views.numbers import bracketed, fixed, short
+from neurosim.views.numbers import bracketed, fixed, short, significant
 
 NOTATIONS = {"gradient": 1.0, "error": -1.0}  # the sign of δ against ∂L/∂z
 Worded = tuple[str, str, float]  # rule, numbers, value
@@ -67,7 +67,8 @@ class Wording:
             "grad": self._gradient,
         }.get(place.kind, self._update)
         rule, numbers, value = explain(place)
-        return Line(place, rule, bracketed(numbers), value + 0.0, fixed(value, self.digits))
+        write = significant if place.kind in self.step.optimizer.memory_rules else fixed
+        return Line(place, rule, bracketed(numbers), value + 0.0, write(value, self.digits))
 
     def opening(self) -> list[str]:
         """The loss, the meaning of δ and the update rule, which books do not agree on."""
@@ -95,9 +96,15 @@ class Wording:
     def _number(self, value: float) -> str:
         return short(value, self.digits)
 
-    def _fill(self, template: str, symbols: dict[str, str], **values: float) -> tuple[str, str]:
+    def _fill(
+        self,
+        template: str,
+        symbols: dict[str, str],
+        write: Callable[[float, int], str] = short,
+        **values: float,
+    ) -> tuple[str, str]:
         """Write a rule twice: with its symbols, and with its numbers."""
-        numbers = {name: self._number(value) for name, value in values.items()}
+        numbers = {name: write(value, self.digits) for name, value in values.items()}
         numbers |= {name: f"{value:g}" for name, value in self._settings().items()}
         numbers["n"] = str(len(self.step.before.layers[-1].neurons))
         return template.format_map(Symbols(symbols)), template.format_map(
@@ -204,7 +211,7 @@ class Wording:
         if self._overrides(name, "slope"):
             template, symbol = "{slope}", self._own_code(name, "slope")
         values = {"z": example.sums[name], "a": example.values[name], "slope": example.slopes[name]}
-        return self._fill(template, {"slope": symbol}, **values)
+        return self._fill(template, {"slope": symbol}, short, **values)
 
     def _downstream_terms(self, place: Place) -> tuple[str, str]:
         name, targets = place.neuron, self.step.downstream[place.neuron]
@@ -260,13 +267,17 @@ class Wording:
         rules = step.optimizer.memory_rules
         old = dict(zip(rules, step.memory_before[link], strict=True))
         new = dict(zip(rules, step.memory_after[link], strict=True))
+        # Adam and RMSprop divide small numbers by small numbers, so each keeps all its digits.
+        write = significant if rules else short
         if place.kind in rules:
-            return *self._fill(rules[place.kind], symbols, g=gradient, **old), new[place.kind]
+            return *self._fill(rules[place.kind], symbols, write, g=gradient, **old), new[
+                place.kind
+            ]
         if self._is_spelled_with_delta() and len(step.passes) == 1:
             rule, numbers = self._fill(f"{{w}} {self._operator()} {{η}} · ", symbols, w=weight)
             product_rule, product = self._delta_times_pulse(place)
             return rule + product_rule, numbers + product, step.after[link]
-        rule, numbers = self._fill(step.optimizer.rule, symbols, w=weight, g=gradient, **new)
+        rule, numbers = self._fill(step.optimizer.rule, symbols, write, w=weight, g=gradient, **new)
         return rule, numbers, step.after[link]
 
     def _is_spelled_with_delta(self) -> bool:

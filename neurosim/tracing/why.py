@@ -120,7 +120,7 @@ class Why(Document):
             return "There is no slope to measure here: a neuron is a threshold, or is on its kink."
         agrees = math.isclose(measured, self.path_sum + self.penalty, rel_tol=1e-4, abs_tol=1e-7)
         return (
-            f"Nudging the weight and measuring the loss gives {fixed(measured, self.trace.digits)}, "
+            f"Nudging the weight and watching the loss gives {fixed(measured, self.trace.digits)}, "
             + ("which agrees." if agrees else "which does not agree. Try check_gradients.")
         )
 

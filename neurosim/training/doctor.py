@@ -1,70 +1,25 @@
-"""Name what went wrong in a run. Each check looks for one fault, and causes come before symptoms."""
+"""Name what went wrong in a run: a check for each fault, with causes before symptoms."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
-from neurosim.errors import some_of
-from neurosim.inputs import Array
 from neurosim.network import checks
-from neurosim.network.layer import NeuralLayer
-from neurosim.training import probes
+from neurosim.training import neuron_faults, probes
+from neurosim.training.findings import SUMMARIES, Diagnosis, Finding
 from neurosim.training.fit import Yardstick
 from neurosim.training.history import History
 from neurosim.training.patient import TRIAL_RATE, Patient
-from neurosim.training.state import Learner
-from neurosim.views.blocks import Block, Heading, Text
-from neurosim.views.document import Document
-
-SUMMARIES = {
-    "unscaled": "the numbers are not scaled",
-    "diverged": "the loss blew up",
-    "twins": "hidden neurons are identical",
-    "linear": "it needs a nonlinear hidden layer",
-    "dead": "ReLUs are off for every row",
-    "saturated": "neurons are stuck where their slope is flat",
-    "vanishing": "gradients vanish before the first layer",
-    "overfitting": "it fits its training rows, but not others",
-    "stalled": "the loss has stalled",
-    "unfinished": "it is still improving",
-}
+from neurosim.training.threads import one_thread
 
 
-@dataclass(frozen=True)
-class Finding:
-    kind: str
-    neurons: list[str]
-    evidence: str
-    remedy: str
-
-
-class Diagnosis(Document, list[Finding]):
-    """A list of findings, empty for a healthy run.
-
-    >>> from neurosim import NetworkModel, datasets
-    >>> history = NetworkModel([2, 1], seed=0).train(*datasets.gate("xor"))
-    >>> [finding.kind for finding in history.diagnose()]
-    ['linear']
-    """
-
-    def __init__(self, findings: list[Finding]) -> None:
-        list.__init__(self, findings)
-
-    def blocks(self) -> list[Block]:
-        blocks: list[Block] = []
-        for finding in self:
-            blocks.append(Heading(f"{finding.kind}: {SUMMARIES[finding.kind]}"))
-            blocks += [Text(f"Neurons: {some_of(finding.neurons, 12)}")] * bool(finding.neurons)
-            blocks += [Text(f"Evidence: {finding.evidence}"), Text(f"Remedy: {finding.remedy}")]
-        return blocks or [Text("Nothing is wrong with this run.")]
-
-
+@one_thread()
 @np.errstate(all="ignore")
 def diagnose(history: History) -> Diagnosis:
     return _examine(Patient(history))
 
 
+@one_thread()
 @np.errstate(all="ignore")
 def verdict(history: History) -> str | None:
     patient = Patient(history)
@@ -81,8 +36,13 @@ def _examine(patient: Patient) -> Diagnosis:
         return Diagnosis([*_overfitting(patient)])
     findings = [*_unscaled(patient), *_diverged(patient)]
     if patient.history.stop_reason != "diverged":  # After an overflow, the weights say nothing.
-        findings += [*_twins(patient), *_linear(patient), *_dead(patient), *_saturated(patient)]
-        findings += [*_vanishing(patient), *_overfitting(patient)]
+        findings += [
+            *neuron_faults.twins(patient),
+            *_linear(patient),
+            *neuron_faults.dead(patient),
+            *neuron_faults.saturated(patient),
+        ]
+        findings += [*neuron_faults.vanishing(patient), *_overfitting(patient)]
     return Diagnosis(findings or [_stalled_or_unfinished(patient)])
 
 
@@ -105,12 +65,6 @@ def _unscaled(patient: Patient) -> Iterator[Finding]:
             )
 
 
-def _smaller_rate(patient: Patient) -> str:
-    usual = 0.01 if patient.history.plan.optimizer.name != "sgd" else 0.1
-    is_unbounded = patient.network.output_neurons[0].activation.high == np.inf
-    return f"learning_rate={min(patient.rate / 10, usual / (10 if is_unbounded else 1)):g}"
-
-
 def _diverged(patient: Patient) -> Iterator[Finding]:
     history, has_overflowed = patient.history, patient.history.stop_reason == "diverged"
     start = probes.mean_loss(history.model_at(0), patient.examples)
@@ -123,27 +77,7 @@ def _diverged(patient: Patient) -> Iterator[Finding]:
             "diverged",
             [],
             f"At learning rate {patient.rate:g}, the loss began at {start:.3g} and {outcome}.",
-            f"Each step overshoots the valley. reset(), and train with {_smaller_rate(patient)}.",
-        )
-
-
-def _twins(patient: Patient) -> Iterator[Finding]:
-    def signature(network: Learner, name: str) -> tuple[object, ...]:
-        links = [*network[name].dendrites, network[name].bias_dendrite]
-        return tuple((link.input_pulse.name, round(link.synaptic_weight, 7)) for link in links)
-
-    groups: dict[object, list[str]] = {}
-    for neuron in patient.network.neurons[: -len(patient.network.output_neurons)]:
-        both = signature(patient.untrained, neuron.name), signature(patient.network, neuron.name)
-        groups.setdefault(both, []).append(neuron.name)
-    twins = [name for group in groups.values() if len(group) > 1 for name in group]
-    if twins:
-        yield Finding(
-            "twins",
-            twins,
-            f"{len(twins)} neurons began with a neighbour's weights, and still have them. Equal "
-            "neurons get equal gradients, so together they can do no more than one.",
-            "Build the network again with random starts: leave out initial_weight and init.",
+            f"Each step overshoots the valley. reset(), and train with {patient.smaller_rate}.",
         )
 
 
@@ -157,98 +91,11 @@ def _linear(patient: Patient) -> Iterator[Finding]:
             yield Finding(
                 "linear",
                 [neuron.name for neuron in patient.network.neurons],
-                "No hidden neuron bends its input, so the network can only draw straight lines, and "
+                "No hidden neuron bends its input, so the network can only draw straight lines; "
                 f"the best straight fit to these rows has {yardstick.describe(answers)}.",
-                f"Add a nonlinear hidden layer: NetworkModel({sizes}, activation='tanh'), with {output}.",
+                f"Add a nonlinear hidden layer: NetworkModel({sizes}, activation='tanh'), "
+                f"with {output}.",
             )
-
-
-def _names(layer: NeuralLayer, chosen: Array) -> list[str]:
-    return [layer.neurons[index].name for index in np.nonzero(chosen)[0]]
-
-
-def _dead(patient: Patient) -> Iterator[Finding]:
-    rows, dead, total = probes.some_rows(patient.history.examples, 20_000).inputs, [], 0
-    if not any(neuron.activation.name == "relu" for neuron in patient.network.neurons):
-        return
-    for layer, fired in patient.by_layer(patient.network, rows):
-        is_off = (fired.sums <= 0).all(axis=1)
-        fatal_share = 0.75 if patient.late_fall > 0.02 else 0.5
-        if layer.neurons[0].activation.name == "relu" and is_off.mean() >= fatal_share:
-            dead, total = dead + _names(layer, is_off), total + layer.count
-    if dead:
-        remedy = "activation='tanh'" if dead[-1][0] == "h" else "output='linear'"
-        slower = f" The rate drove them there: use {_smaller_rate(patient)}." * patient.has_overshot
-        yield Finding(
-            "dead",
-            dead,
-            f"{len(dead)} of {total} ReLUs have z ≤ 0 on all {len(rows):,} rows. Their slope is 0, "
-            "so no gradient can ever wake them.",
-            f"Build the network again with {remedy}, which is never off, and biases at 0.{slower}",
-        )
-
-
-def _flat_shares(patient: Patient, network: Learner) -> Iterator[tuple[NeuralLayer, Array]]:
-    """For each bounded layer, on what share of the rows each neuron has under 10% of its slope."""
-    for layer, fired in patient.by_layer(network):
-        activation = layer.neurons[0].activation
-        span, is_output = activation.high - activation.low, layer is network.layers[-1]
-        if span == np.inf or (is_output and network.loss.gives_delta):
-            continue
-        is_flat = (
-            np.minimum(fired.outputs - activation.low, activation.high - fired.outputs)
-            < 0.026 * span
-        )
-        # An output should be flat where it is right, so only the rows it gets wrong count.
-        counted = (
-            abs(fired.outputs - patient.examples.targets.T) > 0.3 * span
-            if is_output
-            else is_flat | True
-        )
-        yield layer, (is_flat & counted).sum(axis=1) / np.maximum(counted.sum(axis=1), 1)
-
-
-def _saturated(patient: Patient) -> Iterator[Finding]:
-    """A long run grows flat neurons as it settles. They are a cause only if they came at once."""
-    history = patient.history
-    soon = (
-        history.model_at(min(3, history.epochs))
-        if not history.replay.first_epoch
-        else patient.untrained
-    )
-    moments = [
-        _flat_shares(patient, network) for network in (patient.network, patient.untrained, soon)
-    ]
-    for (layer, end), (_, start), (_, early) in zip(*moments, strict=True):
-        from_start = start.mean() >= 0.5
-        if end.mean() >= 0.6 and (from_start or early.mean() >= 0.5 or patient.has_overshot):
-            yield Finding(
-                "saturated",
-                _names(layer, end >= 0.5),
-                f"In layer {layer.name!r}, {end.mean():.0%} of the outputs lie at an end of their "
-                f"range, where the slope is nearly 0; before training, {start.mean():.0%} did.",
-                "Build the network again with the default, small starts, and keep inputs near 1."
-                if from_start
-                else f"Large steps drove them there. reset(), and train with {_smaller_rate(patient)}.",
-            )
-            return
-
-
-def _vanishing(patient: Patient) -> Iterator[Finding]:
-    network, examples = patient.network, probes.some_rows(patient.examples, 8)
-    if len(network.layers) < 4:
-        return
-    # Row by row, since on a plateau the rows' gradients cancel in every layer alike.
-    rows = [examples.taken(np.array([row])) for row in range(len(examples.inputs))]
-    first, *_, last = np.mean([probes.gradient_sizes(network, row) for row in rows], axis=0)
-    if 0 < first < 0.02 * last:
-        yield Finding(
-            "vanishing",
-            [neuron.name for neuron in network.layers[1].neurons],
-            f"Gradients in the first layer are {first / last:.2g} times those in the last: each of "
-            f"the {len(network.layers) - 2} hidden layers multiplies them by a small slope.",
-            "Build it again with one or two hidden layers, activation='tanh' and default starts.",
-        )
 
 
 def _overfitting(patient: Patient) -> Iterator[Finding]:
@@ -286,7 +133,8 @@ def _stalled_or_unfinished(patient: Patient) -> Finding:
             "unfinished" if fall > 0 else "stalled",
             [],
             f"{evidence} A copy that went on with Adam {outcome}.",
-            f"Go on with train(X, Y, epochs={epochs}, optimizer='adam', learning_rate={TRIAL_RATE}).",
+            f"Go on with train(X, Y, epochs={epochs}, optimizer='adam', "
+            f"learning_rate={TRIAL_RATE}).",
         )
     if trial is None and (fall > 0.02 or patient.is_perceptron):
         epochs = max(10 * history.epochs, 100)

@@ -10,6 +10,7 @@ from neurosim.maths.losses import Loss
 from neurosim.network import checks
 from neurosim.network.network import Network
 from neurosim.training.matrices import Matrices
+from neurosim.training.threads import one_thread
 
 
 class Fired(NamedTuple):
@@ -24,8 +25,8 @@ class Fired(NamedTuple):
 
     def losses(self, loss: Loss, targets: Array) -> Array:
         """The loss of each example, given targets as (examples, outputs)."""
-        losses: Array = loss.value([self.sums], [self.outputs], [targets.T], len(self.sums), arrays)
-        return losses[0]
+        losses = loss.value([self.sums], [self.outputs], [targets.T], len(self.sums), arrays)
+        return np.asarray(losses[0])
 
 
 def fire_rows(network: Network, rows: Array, everyone: bool = False) -> Fired:
@@ -33,7 +34,7 @@ def fire_rows(network: Network, rows: Array, everyone: bool = False) -> Fired:
     checks.check_objects(network)
     if checks.has_own_code(network):
         return fire_neurons(network, rows, everyone)
-    with np.errstate(all="ignore"):
+    with one_thread(), np.errstate(all="ignore"):
         return fire_matrices(Matrices(network), rows, everyone)
 
 

@@ -60,7 +60,7 @@ class Yardstick:
 
     @cached_property
     def attainable(self) -> float:
-        """The error of the best of a few simple methods, each answering a row that it has not seen."""
+        """The least error of a few simple methods, each answering rows that it has not seen."""
         rows = self.standard_rows
         lengths = (rows**2).sum(axis=1)
         distances = lengths[:, None] + lengths - 2 * rows @ rows.T

@@ -17,7 +17,7 @@ from neurosim.views.document import Document
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from neurosim.training.doctor import Diagnosis
+    from neurosim.training.findings import Diagnosis
     from neurosim.views.film import Film
 
 STOPS = {

@@ -16,6 +16,7 @@ from neurosim.training.metrics import Task
 from neurosim.training.plan import Plan
 from neurosim.training.replay import Replay
 from neurosim.training.state import Learner, TrainingState
+from neurosim.training.threads import one_thread
 from neurosim.views.progress import Progress
 
 Callback = Callable[[int, History], object]
@@ -57,8 +58,9 @@ class Run:
         """Train until there is a reason to stop."""
         self.model.history, reason = self.history, None
         try:
-            while reason is None:
-                reason = self._advance()
+            with one_thread():
+                while reason is None:
+                    reason = self._advance()
         finally:
             self._finish(reason or "interrupted")
         if reason == "diverged":

@@ -48,7 +48,8 @@ class Matrices:
             for index, first in enumerate(firsts, 1)
         ]
         offsets = [0, *itertools.accumulate(rows * columns for rows, columns in shapes)]
-        self.parameters, self.gradient = np.zeros((2, offsets[-1]), dtype)
+        self.parameters: Array = np.zeros(offsets[-1], dtype)
+        self.gradient: Array = np.zeros_like(self.parameters)
         self.layers: list[MatrixLayer] = []
         for index, (first, shape) in enumerate(zip(firsts, shapes, strict=True), 1):
             part = slice(offsets[index - 1], offsets[index])

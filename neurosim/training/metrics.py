@@ -35,7 +35,7 @@ class Task:
     def classes(self, values: Array) -> Array:
         """A column of class numbers; for multilabel, a column of 0 and 1 for each label."""
         if self.kind == "multiclass":
-            return values.argmax(axis=1)[:, None]
+            return np.asarray(values.argmax(axis=1, keepdims=True))
         return (values >= self.cut).astype(int)
 
     def correct(self, outputs: Array, targets: Array) -> Array:

@@ -80,6 +80,13 @@ class Patient:
         start = probes.mean_loss(self.history.model_at(0), self.examples)
         return max(self.history.loss, default=0) > 1.3 * start
 
+    @property
+    def smaller_rate(self) -> str:
+        """A rate to suggest in place of one that overshoots."""
+        usual = 0.1 if self.history.plan.optimizer.name == "sgd" else 0.01
+        is_unbounded = self.network.output_neurons[0].activation.high == np.inf
+        return f"learning_rate={min(self.rate / 10, usual / (10 if is_unbounded else 1)):g}"
+
     def adam_trial(self) -> Trial | None:
         """Go on with Adam, on a copy; None where that cannot be done, or not quickly."""
         if self.is_perceptron or checks.has_own_code(self.network):
@@ -92,7 +99,7 @@ class Patient:
         return Trial(math.ceil(updates / batches), has_learned, after < 0.7 * before)
 
     def best_straight_answers(self) -> Array:
-        """What a network with no hidden layer answers at its best. Its loss has only one valley."""
+        """The answers of the best network with no hidden layer. Its loss has one valley."""
         task, (rows, targets) = self.history.task, self.examples
         if task.kind == "regression":
             columns = np.column_stack([self.yardstick.standard_rows, np.ones(len(rows))])
@@ -109,9 +116,16 @@ class Patient:
         updates = min(TRIAL_UPDATES, TRIAL_WORK // max(len(network.parameters()), 1))
         batches = math.ceil(len(examples.inputs) / TRIAL_BATCH)
         plan = replace(
-            self.history.plan, epochs=max(updates // batches, 1), optimizer=Adam(rate), penalty=penalty,
-            batch_size=TRIAL_BATCH, shuffle=True, engine="matrices", precision="double",
-            target_loss=None, patience=None,
-        )  # fmt: skip
+            self.history.plan,
+            epochs=max(updates // batches, 1),
+            optimizer=Adam(rate),
+            penalty=penalty,
+            batch_size=TRIAL_BATCH,
+            shuffle=True,
+            engine="matrices",
+            precision="double",
+            target_loss=None,
+            patience=None,
+        )
         Run(network, examples, None, plan, self.history.task, None, False).go()
         return plan.epochs * batches

@@ -11,6 +11,7 @@ from neurosim.tracing.step import run_passes
 from neurosim.training.examples import Examples
 from neurosim.training.firing import fire_rows
 from neurosim.training.matrices import Matrices
+from neurosim.training.threads import one_thread
 
 
 def some_rows(examples: Examples, most: int = 1000) -> Examples:
@@ -34,10 +35,10 @@ def gradients(network: Network, examples: Examples) -> Array:
         run_passes(network, *examples, Penalty())
         return np.array([dendrite.gradient for dendrite in network.parameters().values()])
     matrices = Matrices(network)
-    with np.errstate(all="ignore"):
+    with one_thread(), np.errstate(all="ignore"):
         matrices.forward(examples.inputs.T)
         matrices.backward(examples.targets.T, 1 / len(examples.inputs))
-    return matrices.gradient.take(matrices.places)
+    return np.asarray(matrices.gradient[matrices.places])
 
 
 def gradient_sizes(network: Network, examples: Examples) -> Array:

@@ -9,6 +9,7 @@ from neurosim.training.engines import Engine, start_engine
 from neurosim.training.examples import Examples
 from neurosim.training.plan import Plan
 from neurosim.training.state import Learner, TrainingState
+from neurosim.training.threads import one_thread
 
 MOST_CHECKPOINTS = 64
 MOST_NUMBERS_KEPT = 4_000_000  # A large network keeps fewer checkpoints.
@@ -83,7 +84,7 @@ class Replay:
             yield network
 
     def _train(self, engine: Engine, epochs: range, batches: int) -> None:
-        with np.errstate(all="ignore"):
+        with one_thread(), np.errstate(all="ignore"):
             for epoch in epochs:
                 engine.learn(*self.rows_of(epoch))
                 engine.met()

@@ -1,4 +1,4 @@
-"""The blocks that a Document is made of. They hold plain text; each writer does its own escaping."""
+"""The blocks of a Document. They hold plain text, which each writer escapes in its own way."""
 
 import re
 from collections.abc import Sequence

@@ -111,12 +111,12 @@ class Diagram:
         if weights:
             self.dendrites.set_color(colours)
             self.dendrites.set_linewidth([scale * (thinnest + widest * share) for share in shares])
-            self.dendrites.set_linestyle([DASHES if weight < 0 else "-" for weight in weights])  # type: ignore[arg-type]
+            self.dendrites.set_linestyle([DASHES if weight < 0 else "-" for weight in weights])
 
     def name_neurons(
         self, values: Mapping[str, str] | None = None, characters: int = 1
     ) -> dict[str, Text]:
-        """Write each neuron's name inside it, and under that its value. Returns the values' text."""
+        """Write each neuron's name inside it, with any value, and return the last text of each."""
         written = {}
         for name, (x, y) in self.layout.centres.items():
             if values is None:

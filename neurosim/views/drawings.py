@@ -46,7 +46,8 @@ def draw_network(
     diagram.show_weights(values)
     diagram.label_dendrites(labels, values)
     diagram.write_notes(bias_notes(network, digits))
-    diagram.name_neurons(example and {name: brief(a, digits) for name, a in example.values.items()})
+    pulses = {name: brief(a, digits) for name, a in example.values.items()} if example else None
+    diagram.name_neurons(pulses)
     if example and gradients:
         deltas = {name: f"δ = {brief(delta, places)}" for name, delta in example.deltas.items()}
         diagram.write_notes(deltas, line=1)

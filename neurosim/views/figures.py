@@ -5,7 +5,6 @@ from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
-from matplotlib.backends import BackendFilter, backend_registry
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
@@ -15,6 +14,7 @@ from neurosim.views.html import data_address
 from neurosim.views.palette import TYPE_SIZE
 from neurosim.views.terminal import printable
 
+FILE_BACKENDS = ("agg", "cairo", "pdf", "pgf", "ps", "svg", "template")  # These show nothing.
 Size = tuple[float, float]  # inches
 
 
@@ -32,9 +32,7 @@ def axes_for(ax: Axes | None, size: Size = (6.0, 4.4), fill: bool = False) -> Ax
             raise NeurosimError(f"ax is a {type(ax).__name__}, but must be one matplotlib Axes.")
         return ax
     layout = "none" if fill else "constrained"
-    if matplotlib.get_backend().lower() in backend_registry.list_builtin(
-        BackendFilter.NON_INTERACTIVE
-    ):
+    if matplotlib.get_backend().lower() in FILE_BACKENDS:
         figure = private_figure(size, layout=layout)
     else:
         from matplotlib import pyplot

@@ -58,9 +58,14 @@ class Film:
         file, (first, *others) = io.BytesIO(), self.frames
         durations = [1000 // FRAMES_A_SECOND] * len(others) + [2000]  # Rest on the last frame.
         first.save(
-            file, "GIF", save_all=True, append_images=others, duration=durations if others else 2000,
-            loop=0, optimize=False,
-        )  # fmt: skip
+            file,
+            "GIF",
+            save_all=True,
+            append_images=others,
+            duration=durations if others else 2000,
+            loop=0,
+            optimize=False,
+        )
         return file.getvalue()
 
     def _html(self) -> bytes:

@@ -30,7 +30,8 @@ def latex_diagram(layout: Layout, labels: Mapping[Link, str], notes: Mapping[str
     scale = min(WIDEST / (unit * width), TALLEST / (unit * height), 1)
     opening = rf"\begin{{picture}}{_point(width, height)}{_point(layout.left, layout.bottom)}"
     body = "\n".join([opening, *parts, r"\end{picture}"])
-    return rf"\centerline{{\setlength{{\unitlength}}{{{unit:.3f}pt}}\scalebox{{{scale:.2f}}}{{{body}}}}}"
+    scaled = rf"\scalebox{{{scale:.2f}}}{{{body}}}"
+    return rf"\centerline{{\setlength{{\unitlength}}{{{unit:.3f}pt}}{scaled}}}"
 
 
 def _point(x: float, y: float) -> str:

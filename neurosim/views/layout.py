@@ -34,7 +34,7 @@ class Layout:
         wanted: Collection[str] = (),
     ) -> None:
         self.columns = _shortened(list(network.layers), MOST_COLUMNS)
-        shown = [
+        shown: list[list[str | None]] = [
             _shortened(layer.names, MOST_IN_A_COLUMN, wanted) if layer else [None]
             for layer in self.columns
         ]

@@ -66,8 +66,9 @@ def scatter_classes(ax: Axes, points: Array, classes: Array, names: Sequence[str
     """Draw each class in its own colour and shape, with a key above the plot."""
     shown, groups = sample(len(points)), {}
     for number in np.unique(classes[shown]):
+        rows = shown[classes[shown] == number]
         groups[names[number]] = ax.scatter(
-            *points[shown][classes[shown] == number].T,
+            points[rows, 0], points[rows, 1],
             s=marker_area(len(shown)), marker=MARKERS[number % len(MARKERS)],
             color=class_colour(number), edgecolors="white", linewidths=0.6, zorder=3,
         )  # fmt: skip
@@ -86,8 +87,8 @@ def scatter_values(ax: Axes, points: Array, values: Array) -> tuple[Artist, Norm
     scale = Normalize(low, high) if high > low else Normalize(low - 1, high + 1)
     colours = ListedColormap([_value_colour(band, 1.0) for band in range(9)])
     dots = ax.scatter(
-        *points[shown].T, c=values[shown], s=marker_area(len(shown)), cmap=colours, norm=scale,
-        edgecolors=INK, linewidths=0.4, zorder=3,
+        points[shown, 0], points[shown, 1], marker_area(len(shown)), values[shown], cmap=colours,
+        norm=scale, edgecolors=INK, linewidths=0.4, zorder=3,
     )  # fmt: skip
     bar = ax.figure.colorbar(ScalarMappable(scale, colours), cax=ax.inset_axes((1.03, 0, 0.04, 1)))
     bar.ax.tick_params(labelsize=TYPE_SIZE - 2)
@@ -136,7 +137,7 @@ class DecisionMap:
         self.regions.set_paths(paths)
         self.regions.set_facecolor(colours)
         lines = [line for lead in leads[1:] for line in self._contours(lead).lines(0)]
-        self.border.set_segments(lines)  # type: ignore[arg-type]
+        self.border.set_segments(lines)
 
     def _leads(self, fields: Array) -> list[Array]:
         """For each class, how far it leads the best of the others; below 0 where it trails."""
@@ -155,7 +156,7 @@ class DecisionMap:
             for band in range(9):
                 yield first, edges[band], edges[band + 1], _value_colour(band, 0.6)
 
-    def _contours(self, field: Array) -> contourpy.ContourGenerator:
+    def _contours(self, field: Array) -> Any:
         across, up = self.ticks
         return contourpy.contour_generator(across, up, field, fill_type="ChunkCombinedCode")
 

@@ -4,7 +4,7 @@ import re
 
 _NUMBER = r"-\d[\d.]*(?:e[-+]\d+)?"
 _AFTER_AN_OPERATOR = re.compile(rf"([·+−/] ?)({_NUMBER})")
-_SQUARED = re.compile(rf"({_NUMBER})²")
+_SQUARED = re.compile(rf"({_NUMBER}|\d[\d.]*e[-+]\d+)²")
 
 
 def fixed(value: float, digits: int = 4) -> str:
@@ -26,6 +26,15 @@ def short(value: float, digits: int = 4) -> str:
     """
     head, mark, power = fixed(value, digits).partition("e")
     return (head.rstrip("0").rstrip(".") if "." in head else head) + mark + power
+
+
+def significant(value: float, digits: int = 4) -> str:
+    """Write a number as `short` does, but keep so many digits of a small one.
+
+    >>> significant(0.00012345678), significant(12.345678)
+    ('0.0001235', '12.3457')
+    """
+    return f"{value:z.{digits}g}" if abs(value) < 0.1 else short(value, digits)
 
 
 def bracketed(arithmetic: str) -> str:

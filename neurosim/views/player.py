@@ -43,7 +43,7 @@ class Player:
         return html.page(self.title, body + below, html.asset("player.css"))
 
     def for_notebook(self, details: str = "") -> str:
-        """The page in a frame of its own, and a plain picture that shows if the frame is removed."""
+        """The page in a frame of its own, and a picture that shows if the frame is removed."""
         frame = (
             f'<iframe title="{escape(self.title)}" srcdoc="{escape(self.page())}" '
             'style="width:100%;height:520px;border:0"></iframe>'

@@ -22,7 +22,7 @@ from neurosim.views.palette import (
     tint,
 )
 
-SHADES = LinearSegmentedColormap.from_list("shades", ["white", tint(BLUE, 0.6)])
+SHADES = LinearSegmentedColormap.from_list("shades", [tint(BLUE, 0), tint(BLUE, 0.6)])
 Curve = tuple[Sequence[float] | Array, Sequence[float] | Array]  # across, up
 
 

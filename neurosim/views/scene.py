@@ -31,7 +31,7 @@ class Panel(Protocol):
 
 
 class Scene:
-    """`panel` draws the middle panel on the axes it is given. A `plane` puts maps in the neurons."""
+    """`panel` draws the middle panel on the axes it is given; a `plane` puts maps in neurons."""
 
     def __init__(
         self,

@@ -18,7 +18,7 @@ HISTORY = ns.NetworkModel([2, 5, 1], seed=0).train(X, Y)
 
 
 def usual_film(path, models):
-    """Clear and redraw three plain panels, at our size. It is handed each frame's model for free."""
+    """Clear and redraw three plain panels, at our size. Each frame's model comes free."""
     figure, (network, plane, curve) = pyplot.subplots(1, 3, figsize=SIZE, dpi=DPI)
     across, up = np.meshgrid(*[np.linspace(-0.3, 1.3, 64)] * 2)
     places = {

@@ -100,7 +100,7 @@ def micrograd(epochs):
 def main():
     warnings.simplefilter("ignore", ConvergenceWarning)
     print(
-        "| Network | Rows | Batch | Epochs | Precision | neurosim | scikit-learn | PyTorch | Ratio |"
+        "| Network | Rows | Batch | Epochs | Floats | neurosim | scikit-learn | PyTorch | Ratio |"
     )
     for work in WORK:
         times = best_times({run: partial(run, *work) for run in (ours, scikit_learn, pytorch)})

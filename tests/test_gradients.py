@@ -1,0 +1,165 @@
+"""The arithmetic against published examples, finite differences and scikit-learn."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from networks_for_tests import HIDDEN, PAIRS, SEEDS, XOR, mazur, measured_slope, random_case
+from pytest import approx
+from sklearn.neural_network import MLPClassifier, MLPRegressor
+
+import neurosim as ns
+from neurosim import NetworkModel, NeuralLayer
+
+
+def test_mazur():
+    model, *example = mazur()
+    trace = model.step(*example)
+    assert [trace[key].value for key in ("a(h1)", "a(h2)")] == approx(
+        [0.593269992, 0.596884378], abs=1e-8
+    )
+    assert trace.outputs == approx([0.75136507, 0.772928465], abs=1e-8)
+    assert trace.loss == approx(0.298371109, abs=1e-8)
+    after = [
+        0.149780716,
+        0.19956143,
+        0.24975114,
+        0.29950229,
+        0.35891648,
+        0.408666186,
+        0.51130127,
+        0.561370121,
+    ]
+    assert np.ravel(model.weights) == approx(after, abs=1e-8)
+    assert (model.weights, model.biases) == (trace.weights_after, ((0.35, 0.35), (0.6, 0.6)))
+
+
+def test_hmkcode_backpropagation_step_by_step():
+    model = NetworkModel(
+        [2, *(NeuralLayer(count, activation="linear", bias=None) for count in (2, 1))]
+    )
+    model.weights = [[[0.11, 0.21], [0.12, 0.08]], [[0.14, 0.15]]]
+    trace = model.trace([2, 3], [1], 0.05)
+    assert (trace.outputs[0], trace.loss) == approx((0.191, 0.327), abs=0.0005)
+    assert np.vstack(trace.weights_after).ravel() == approx(
+        [0.12, 0.23, 0.13, 0.1, 0.17, 0.17], abs=0.005
+    )
+    assert "new(bias,o1)" not in trace
+
+
+def test_goodfellow_deep_learning_section_6_1():
+    model = NetworkModel([2, 2, 1], "relu", "linear", "mse")
+    model.weights, model.biases = [[[1, 1], [1, 1]], [[1, -2]]], [[0, -1], [0]]
+    assert (
+        [model.fire(row) for row in XOR[0]]
+        == [[0], [1], [1], [0]]
+        == model.predict(XOR[0]).tolist()
+    )
+
+
+def test_nielsen_chapter_3():
+    model = NetworkModel([1, NeuralLayer(1, 0.6, bias=0.9)], loss="half_sse")
+    assert model.fire([1]) == approx([0.82], abs=0.005)
+    model.train([[1]], [0], epochs=300, learning_rate=0.15)
+    assert model.fire([1]) == approx([0.09], abs=0.005)
+
+
+def assert_gradients_are_slopes(model, X, Y):
+    trace, check = model.trace(X, Y), model.check_gradients(X, Y)
+    assert check.ok
+    for link in model.parameters().keys() - set(check.skipped):
+        assert trace.step.gradients[link] == approx(
+            measured_slope(model, link, X, Y), abs=1e-7, rel=1e-6
+        )
+
+
+@pytest.mark.parametrize(("output", "loss"), PAIRS)
+@given(seed=SEEDS)
+def test_every_output_and_loss_on_random_graphs(output, loss, seed):
+    assert_gradients_are_slopes(*random_case(seed, output, loss, rows=2))
+
+
+@pytest.mark.parametrize("hidden", HIDDEN)
+@given(seed=SEEDS)
+def test_every_hidden_activation_on_random_graphs(hidden, seed):
+    assert_gradients_are_slopes(*random_case(seed, hidden=hidden, rows=2))
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("engine", ["neurons", "matrices"])
+@pytest.mark.parametrize("hidden", ["tanh", "relu", "sigmoid"])
+@pytest.mark.parametrize(("output", "count"), [("sigmoid", 1), ("softmax", 3), ("linear", 1)])
+def test_training_equals_scikit_learn(output, count, hidden, engine):
+    X, Y = (
+        ns.datasets.plane(30)
+        if output == "linear"
+        else ns.datasets.blobs(30, classes=max(count, 2))
+    )
+    oracle = (MLPRegressor if output == "linear" else MLPClassifier)(
+        hidden_layer_sizes=(4, 3), activation=hidden.replace("sigmoid", "logistic"), solver="sgd",
+        learning_rate_init=0.1, momentum=0.9, nesterovs_momentum=False, alpha=0.1, batch_size=10,
+        shuffle=False, max_iter=1, random_state=0,
+    ).fit(X, Y)  # fmt: skip
+    model = NetworkModel([2, 4, 3, count], hidden, output)
+    model.weights, model.biases = [kernel.T for kernel in oracle.coefs_], oracle.intercepts_
+    del oracle._optimizer  # so that its velocity starts at 0 too
+    for _ in range(3):
+        oracle.partial_fit(X, Y)
+    model.train(X, Y, 3, optimizer="momentum", l2=0.01, batch_size=10, shuffle=False, engine=engine)
+    for ours, theirs in zip(model.weights, oracle.coefs_, strict=True):
+        assert np.array(ours) == approx(theirs.T, abs=1e-10)
+
+
+def softplus(slope):
+    return ns.Activation("softplus", lambda z: math.log1p(math.exp(z)), slope)
+
+
+def test_a_wrong_derivative_is_traced_to_its_layer():
+    def network(slope):
+        return NetworkModel([2, 2, NeuralLayer(1, activation=softplus(slope)), 1], seed=0)
+
+    assert network(lambda z: 1 / (1 + math.exp(-z))).check_gradients([1, 2], [1]).ok
+    check = network(math.exp).check_gradients([1, 2], [1])
+    assert not check.ok
+    assert check.worst.target in ("h1", "h2", "h3")
+    assert "is h3: check the slope of softplus" in " ".join(str(check).split())
+
+
+def test_a_relu_on_its_kink_is_skipped():
+    check = NetworkModel([2, 2, 1], "relu", seed=0).check_gradients([0, 0], [1])
+    assert check.ok
+    assert check.skipped == [("bias", "h1"), ("bias", "h2")]
+
+
+class Doubling(ns.Neuron):
+    def fire(self):
+        super().fire()
+        self.output_pulse.value *= 2
+
+
+class MendedDoubling(Doubling):
+    def slope(self):
+        return 2 * (1 - math.tanh(self.weighted_sum) ** 2)
+
+
+def test_a_subclass_is_never_bypassed():
+    broken, model = (
+        NetworkModel([2, NeuralLayer(8, neuron=kind), 1], seed=0)
+        for kind in (Doubling, MendedDoubling)
+    )
+    assert not broken.check_gradients([1, 2], [1]).ok
+    assert model.check_gradients([1, 2], [1]).ok
+    history = model.train(*XOR, epochs=300, learning_rate=0.3)
+    assert (history.engine, history.accuracy[-1]) == ("neurons", 1)
+    assert model.predict([[1, 2]])[0].tolist() == model.fire([1, 2])
+    assert history.trace(7)["a(h1) row 2"].rule == "MendedDoubling.fire()"
+    with pytest.raises(ns.NeurosimError, match="bypass"):
+        model.train(*XOR, engine="matrices")
+
+
+def test_a_large_network_is_checked_on_a_sample_of_each_layer():
+    check = NetworkModel([64, 64, 10], seed=0).check_gradients(np.ones((4, 64)), np.ones((4, 10)))
+    assert check.ok
+    assert {comparison.target[0] for comparison in check.comparisons} == {"h", "o"}
+    assert "sample" in str(check)
