@@ -215,12 +215,14 @@ class NetworkModel(Learner):
         """Write a readable JSON file, which neurosim.load opens."""
         from neurosim.files.model_file import write_model
 
+        checks.check_can_be_saved(self)
         return write_model(path, self.record())
 
     def export(self, path: PathLike) -> Path:
         """Write an ONNX file, which runs without neurosim."""
         from neurosim.files.onnx_file import write_onnx
 
+        checks.check_can_be_saved(self)
         return write_onnx(path, self.record())
 
     def __repr__(self) -> str:

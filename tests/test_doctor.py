@@ -133,6 +133,14 @@ def test_healthy_runs_are_quiet_even_with_noise_or_a_dead_relu(rows, activation)
     assert (history.diagnose(), history.verdict()) == ([], None)
 
 
+def test_noise_stopped_by_patience_is_not_told_to_go_on():
+    X, Y = datasets.plane(150, seed=1)[0], datasets.moons(150)[1]
+    (finding,) = (
+        network(2, 16, 1).train(X, Y, optimizer="adam", validation=0.3, patience=20).diagnose()
+    )
+    assert (finding.kind, "better inputs" in finding.remedy) == ("stalled", True)
+
+
 def test_a_run_that_diverged_at_once_can_still_be_shown():
     history = network(1, 1, output="linear").train([[1e200]], [1])
     assert history.loss == []

@@ -158,6 +158,14 @@ def test_a_subclass_is_never_bypassed():
         model.train(*XOR, engine="matrices")
 
 
+def test_a_neuron_patched_by_hand_is_fired_but_not_saved_as_a_plain_one(tmp_path):
+    model = NetworkModel([2, 1])
+    model["o1"].fire = lambda: setattr(model["o1"].output_pulse, "value", 7.0)
+    assert model.predict([1, 1]).tolist() == [[7]]
+    with pytest.raises(ns.NeurosimError, match="subclass"):
+        model.save(tmp_path / "model.json")
+
+
 def test_a_large_network_is_checked_on_a_sample_of_each_layer():
     check = NetworkModel([64, 64, 10], seed=0).check_gradients(np.ones((4, 64)), np.ones((4, 10)))
     assert check.ok

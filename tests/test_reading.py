@@ -155,7 +155,7 @@ def test_answers_are_handed_over_as_written(read):
 
 @pytest.mark.parametrize("heading", ["", "Name\n"])
 def test_a_list_of_names_keeps_everyone(read, heading):
-    table = read(heading + "Ann Lee\nBo Chen\nNa Li\n", names=["name"], split_at_spaces=False)
+    table = read(heading + "Ann Lee\nBo Chen\nNa Li\n", names=["name"], is_roster=True)
     assert table.column(1) == ["Ann Lee", "Bo Chen", "Na Li"]
 
 

@@ -137,6 +137,7 @@ def test_what_cannot_be_a_worksheet_is_refused():
         ("Bo\nByron, Ada\nLi, Jo\nCy\n", ["Bo", "Byron, Ada", "Li, Jo", "Cy"]),
         ("Id;First name;Last name\n1;Ada;Byron\n2;Bo;Li\n", ["Ada Byron", "Bo Li"]),
         ("Student ID,Student Name,Email\n1,Ada,a@example.org\n", ["Ada"]),
+        ("Class 7B\n\nName\nByron, Ada\nBo\n", ["Byron, Ada", "Bo"]),
         ("1001\n1002\n", ["1001", "1002"]),
         ("NA\nTotal\nNull\n", ["NA", "Total", "Null"]),
     ],

@@ -15,31 +15,34 @@ from neurosim.files.writing import PathLike, write_file
 from neurosim.loading import load
 from neurosim.model import NetworkModel
 from neurosim.tabular.cells import label_key, name_key
-from neurosim.tabular.reading import Table, read_table
+from neurosim.tabular.reading import Table, read_table, unnamed
 from neurosim.tabular.writing import csv_text
 
 MOST_STUDENTS = 2000
 NUMBERS, SHAPE, ANSWERS = Path("keys/class.json"), Path("keys/network.json"), Path("answers.csv")
-NAME_HEADER = re.compile(
-    r"(student'?s?|pupil'?s?)|(student'?s?|pupil'?s?|full|first|last|given|family|sur|fore)?names?"
-)
+NAME_HEADERS = ["name", "names", "student", "students", "pupil", "surname", "forename"] + [
+    f"{word} name" for word in ("student", "pupil", "full", "first", "last", "given", "family")
+]
 
 
-def name_columns(header: list[str] | tuple[str, ...]) -> list[int]:
-    """Which columns of a header hold a student's name, or parts of it."""
-    return [index for index, cell in enumerate(header) if NAME_HEADER.fullmatch(name_key(cell))]
+def name_columns(table: Table) -> list[int]:
+    """Which columns hold a student's name, or parts of it."""
+    keys = {name_key(header) for header in NAME_HEADERS}
+    return [index for index, header in enumerate(table.header) if name_key(header) in keys]
 
 
 def read_names(path: PathLike) -> tuple[list[str], Table]:
     """Read a class list: a name on each line, or a table with a Name column, or First and Last."""
-    table = read_table(path, header=False, split_at_spaces=False)
-    columns, rows = name_columns(table.rows[0]), table.rows
-    if columns:
-        names = [" ".join(row[column] for column in columns).strip() for row in rows[1:]]
-    else:  # as in Lovelace, Ada
-        names = [", ".join(filter(None, row)) for row in rows]
+    table = read_table(path, names=NAME_HEADERS, is_roster=True)
+    columns = name_columns(table)
+    if columns and any(
+        header != unnamed(index) for index, header in enumerate(table.header) if index
+    ):
+        names = [" ".join(row[column] for column in columns).strip() for row in table.rows]
+    else:  # One column, cut where a name has a comma, as in Lovelace, Ada.
+        names = [", ".join(filter(None, row)) for row in table.rows]
     lines: dict[str, int] = {}
-    for name, line in zip(names, table.lines[bool(columns) :], strict=True):
+    for name, line in zip(names, table.lines, strict=True):
         if not name or label_key(name) in lines:
             fault = (
                 f"repeats {name!r} from line {lines[label_key(name)]}" if name else "has no name"

@@ -1,9 +1,16 @@
 """Mark a whole class: a grade table, feedback for each student, and the commonest slips."""
 
+import re
 from collections import Counter
 from pathlib import Path
 
-from neurosim.classroom.class_set import ClassSet, file_stem, name_columns, write_table
+from neurosim.classroom.class_set import (
+    NAME_HEADERS,
+    ClassSet,
+    file_stem,
+    name_columns,
+    write_table,
+)
 from neurosim.classroom.marking import Marks
 from neurosim.classroom.slips import FEEDBACK
 from neurosim.classroom.worksheet import Worksheet
@@ -15,6 +22,7 @@ from neurosim.tabular.writing import refuse_overwriting
 from neurosim.views.blocks import Block, Heading, Table, Text
 from neurosim.views.document import Document
 
+BLANK_HEADER = re.compile(r"\d|loss$|(z|a|δ|delta|grad|new) ?\(", re.IGNORECASE)
 GRADE_HEADERS = ["name", "score", "out of", "followed", "wrong", "blank", "slips"]
 
 
@@ -43,12 +51,13 @@ def _read_answers(
     path: PathLike, sheets: list[Worksheet]
 ) -> tuple[dict[str, dict[str, str]], list[str]]:
     """Return each student's cells by trace key, and notes on what was passed over."""
-    table = read_table(path, header=True, names=["name", *sheets[0].answers])
-    columns, keys, others = name_columns(table.header) or [0], dict[str, int](), []
+    first = next(iter(sheets[0].answers))
+    table = read_table(path, names=[*NAME_HEADERS, first, f"1. {first}"], is_roster=True)
+    columns, keys, others = name_columns(table) or [0], dict[str, int](), []
     for column, header in enumerate(table.header):
         if column in columns:
             continue
-        if "(" in header or header[0].isdigit() or label_key(header) == "loss":
+        if BLANK_HEADER.match(header):
             if keys.setdefault(sheets[0].key_of(header), column) != column:
                 raise NeurosimError(f"{table.name} has two columns for {header!r}. Remove one.")
         else:

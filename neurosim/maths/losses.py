@@ -185,6 +185,6 @@ def loss_for(output: Activation, chosen: Loss | None) -> Loss:
     if loss.needs and ACTIVATIONS[loss.needs] is not output:
         raise NeurosimError(
             f"the loss {loss.name} needs a {loss.needs} output, but this output is {output.name}. "
-            f"Use output={loss.needs!r}, or leave loss= out to get the loss that fits."
+            f"Make the output {loss.needs}, or name no loss, and get the one that fits."
         )
     return PerceptronRule(loss) if output.is_threshold else loss

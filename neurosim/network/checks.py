@@ -65,6 +65,17 @@ def check_can_learn(network: Network) -> None:
         )
 
 
+def check_can_be_saved(network: Network) -> None:
+    """Refuse a neuron whose own code a file would lose without a word."""
+    for layer in network.layers[1:]:
+        for neuron in layer.neurons:
+            if not HOOKS.isdisjoint(vars(neuron)) or type(neuron) is not layer.neuron_type:
+                raise NeurosimError(
+                    f"{neuron.name} was given code of its own, which a file cannot name. Put that "
+                    "in a subclass of Neuron, and build its layer with neuron=."
+                )
+
+
 def has_own_code(network: Network) -> bool:
     """Say whether the user's own subclass or function is in it, which only the objects can run."""
     return any(

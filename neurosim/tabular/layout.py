@@ -212,6 +212,26 @@ class Layout:
                 )
 
 
+def find_roster(rows: list[Row], names: Collection[str]) -> tuple[Row | None, list[Row], list[int]]:
+    """As Layout.find, for a list of people. A person can be called anything, so all rows count."""
+    keys = {name_key(name) for name in names}
+    headings = (row for row in rows[:TOP_ROWS] if keys & {name_key(cell) for cell in row.cells})
+    heading = next(headings, None)
+    first = heading.line if heading else 0
+    body = [row for row in rows if row.line > first and not row.cells[0].startswith("# ")]
+    for row in body:
+        if heading and filled_width(row) > len(heading.cells) > 1:
+            raise NeurosimError(
+                f"line {row.line} has more cells than the header. Put quotes round any cell that "
+                "holds a comma, such as a decimal one."
+            )
+    width = max((len(row.cells) for row in rows if row.line >= first), default=0)
+    kept = {first, *(row.line for row in body)}
+    padded = [Row(row.line, (*row.cells, *[""] * width)[:width]) for row in body]
+    heading = heading and Row(first, (*heading.cells, *[""] * width)[:width])
+    return heading, padded, [row.line for row in rows if row.line not in kept]
+
+
 def _labels_unless_numbers(column: Sequence[str]) -> Counter[str] | None:
     # The top of a column may hold titles, so judge by the bottom, where there is enough of it.
     cells = [cell for cell in column if cell not in GAPS]

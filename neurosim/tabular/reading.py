@@ -12,7 +12,7 @@ import charset_normalizer
 
 from neurosim.errors import NeurosimError, count_of, some_of, unknown_name
 from neurosim.tabular.cells import StoredNumber, name_key, readings_of, split_unit
-from neurosim.tabular.layout import Layout
+from neurosim.tabular.layout import Layout, find_roster
 from neurosim.tabular.splitting import SPACED_CELL, Row, split_text
 from neurosim.tabular.workbook import cell_text, read_workbook
 
@@ -97,13 +97,13 @@ def read_table(
     names: Collection[str] = (),
     sheet: str | None = None,
     decimal: str | None = None,
-    split_at_spaces: bool = True,
+    is_roster: bool = False,
 ) -> Table:
     """Read a CSV, TSV, spaced-text or xlsx file, a DataFrame, or rows given as dicts or lists.
 
     `header` says whether there is one; by default that is worked out. `names` are column names
-    to expect, which tell a header where nothing else does. With `split_at_spaces=False`, a list
-    of people's names stays one column.
+    to expect, which tell a header where nothing else does. In a roster, a list of people, spaces
+    do not part cells, and no row below the header is taken for a title or a total.
 
     >>> read_table([[0, 1], [1, None]]).rows
     [('0', '1'), ('1', '')]
@@ -114,7 +114,7 @@ def read_table(
         return source
     try:
         if isinstance(source, str | os.PathLike):
-            table = _from_file(Path(source), header, names, sheet, split_at_spaces)
+            table = _from_file(Path(source), header, names, sheet, is_roster)
         else:
             table = _from_memory(source)
         if not table.rows:
@@ -127,15 +127,18 @@ def read_table(
 
 
 def _from_file(
-    path: Path, header: bool | None, names: Collection[str], sheet: str | None, spaces: bool
+    path: Path, header: bool | None, names: Collection[str], sheet: str | None, is_roster: bool
 ) -> Table:
     data = _read_bytes(path.expanduser())
     notes: list[str] = []
     if data.startswith(b"PK\x03\x04"):
         (rows, notes), separator = read_workbook(data, sheet, MOST_BYTES), ""
     else:
-        rows, separator = split_text(_decode(data), names, spaces)
-    heading, body, skipped = Layout(rows, separator in SPACED_CELL).find(header, names)
+        rows, separator = split_text(_decode(data), names, not is_roster)
+    if is_roster:
+        heading, body, skipped = find_roster(rows, names)
+    else:
+        heading, body, skipped = Layout(rows, separator in SPACED_CELL).find(header, names)
     if skipped:
         notes.append(
             f"Skipped {count_of(len(skipped), 'line')} of titles, comments, units or totals: "

@@ -177,7 +177,10 @@ class Trace(Document):
         counts = ", ".join(f"{count:,} {phase}" for phase, count in missing.items() if count)
         note = f"Left out: {missing.total():,} of {count_of(len(self.places), 'line')} ({counts})."
         if len(lines) < len(self._chosen()):
-            note += " Use narrow(neuron=..., phase=...) to choose, or narrow(limit=None) for all."
+            note += (
+                " Choose some with narrow(neuron=..., phase=...), or all with narrow(limit=None);"
+            )
+            note += " the command has --neuron, --phase and --all."
         return [note]
 
     def print(self, neuron: str | None = None, phase: str | None = None, **style: Any) -> None:

@@ -26,7 +26,7 @@ def verdict(history: History) -> str | None:
     if patient.has_learned:
         return None
     is_finite = history.stop_reason != "diverged"
-    score = f" ({patient.yardstick.describe(patient.outputs)})" * is_finite
+    score = f" (training {patient.yardstick.describe(patient.outputs)})" * is_finite
     return f"Not learned{score}: {SUMMARIES[_examine(patient)[0].kind]}."
 
 
@@ -139,6 +139,14 @@ def _stalled_or_unfinished(patient: Patient) -> Finding:
     if trial is None and (fall > 0.02 or patient.is_perceptron):
         epochs = max(10 * history.epochs, 100)
         return Finding("unfinished", [], evidence, f"Go on with train(X, Y, epochs={epochs}).")
+    if patient.yardstick.attainable > 0.85:
+        return Finding(
+            "stalled",
+            [],
+            f"{evidence} A straight line, or asking the nearest rows, does little better.",
+            "The inputs may say little about the target: find more rows, or better inputs. If "
+            "there is a pattern, try much wider layers with optimizer='adam'.",
+        )
     lighter = " Use a smaller l1 or l2." * bool(history.plan.penalty)
     return Finding(
         "stalled",

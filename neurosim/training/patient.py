@@ -94,8 +94,11 @@ class Patient:
         network = self.network.copy()
         updates = self._train(network, self.examples, TRIAL_RATE, self.history.plan.penalty)
         batches = math.ceil(len(self.history.examples.inputs) / TRIAL_BATCH)
-        before, after = (probes.mean_loss(one, self.examples) for one in (self.network, network))
-        has_learned = self.yardstick.is_learned(self.yardstick.outputs(network))
+        judges = probes.some_rows(self.history.validation or self.examples)
+        before, after = (probes.mean_loss(one, judges) for one in (self.network, network))
+        # Learning the training rows by heart, at the cost of the validation rows, does not count.
+        is_better = after < 0.9 * before
+        has_learned = is_better and self.yardstick.is_learned(self.yardstick.outputs(network))
         return Trial(math.ceil(updates / batches), has_learned, after < 0.7 * before)
 
     def best_straight_answers(self) -> Array:
