@@ -1,6 +1,6 @@
 """Gates and toy data, made by formula. Each function returns X and Y as arrays.
 
-Points lie in about the square from −1 to 1, so they need no scaling. Y is flat: 0 or 1, a class
+Points lie within about 1.5 of the origin, so they need no scaling. Y is flat: 0 or 1, a class
 number, or for regression a number. The same seed gives the same rows.
 """
 
@@ -130,7 +130,7 @@ def moons(rows: int = 200, noise: float = 0.05, seed: int | None = 0) -> Dataset
     """Two half circles that hook into each other."""
     chance = _Chance(rows, noise, seed)
     Y = chance.classes(2)
-    upper = _polar(0.66, chance.between(0, np.pi)) - (0.33, 0.16)
+    upper = _polar(1.0, chance.between(0, np.pi)) - (0.5, 0.25)
     return chance.blurred(np.where(Y[:, None], -upper, upper)), Y
 
 

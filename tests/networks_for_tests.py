@@ -66,7 +66,7 @@ def measured_slope(model, link, X, Y):
 
 
 def mazur():
-    """The network of Matt Mazur's A Step by Step Backpropagation Example, with its x, y and rate."""
+    """The network, x, y and rate of Matt Mazur's A Step by Step Backpropagation Example."""
     layers = [
         ns.NeuralLayer(2, activation="sigmoid", bias=bias, learn_bias=False) for bias in (0.35, 0.6)
     ]

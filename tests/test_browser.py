@@ -72,8 +72,15 @@ def test_the_step_player_shows_pythons_numbers(page, tmp_path):
     box = page.locator("#glow-h1-o1 path").bounding_box()
     page.mouse.click(box["x"] + 0.8 * box["width"], box["y"] + box["height"] / 2)
     assert board(page)[0] == "grad(h1,o1)"
-    for key, name in [("Home", "z(h1)"), ("ArrowDown", "z(h2)"), ("PageDown", "loss"), ("ArrowRight", "δ(o1)"),
-                      ("PageUp", "loss"), ("ArrowLeft", "a(o2)"), ("ArrowUp", "z(o2)")]:  # fmt: skip
+    for key, name in [
+        ("Home", "z(h1)"),
+        ("ArrowDown", "z(h2)"),
+        ("PageDown", "loss"),
+        ("ArrowRight", "δ(o1)"),
+        ("PageUp", "loss"),
+        ("ArrowLeft", "a(o2)"),
+        ("ArrowUp", "z(o2)"),
+    ]:
         page.keyboard.press(key)
         assert board(page)[0] == name
     page.locator("#slider").fill("11")

@@ -11,7 +11,7 @@ from neurosim import NetworkModel, NeuralLayer, datasets
 pytestmark = pytest.mark.filterwarnings("ignore::neurosim.errors.NeurosimWarning")
 CIRCLE, MOONS, PLANE = datasets.circle(), datasets.moons(), datasets.plane()
 LARGE = CIRCLE[0] * 1000 + 3000, CIRCLE[1]
-NOISY = {"optimizer": "adam", "learning_rate": 0.01, "validation": datasets.moons(200, 0.3, 1)}
+NOISY = {"optimizer": "adam", "learning_rate": 0.01, "validation": datasets.moons(200, 0.4, 1)}
 
 
 def network(*sizes, **options):
@@ -70,9 +70,9 @@ CASES = {
         lambda model, remedy: network(2, 4, 4, 1, **keywords(remedy)).train(*MOONS, 500),
     ),
     "overfitting": (
-        lambda: (network(2, 32, 32, 1), datasets.moons(60, 0.3), NOISY),
+        lambda: (network(2, 32, 32, 1), datasets.moons(60, 0.4, 4), NOISY),
         lambda model, remedy: again(model).train(
-            *datasets.moons(60, 0.3), **NOISY, **keywords(remedy)
+            *datasets.moons(60, 0.4, 4), **NOISY, **keywords(remedy)
         ),
     ),
     "stalled": (

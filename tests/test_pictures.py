@@ -14,6 +14,8 @@ from PIL import Image
 
 import neurosim as ns
 from neurosim import NetworkModel, datasets
+from neurosim.training import probes
+from neurosim.training.examples import checked_examples
 from neurosim.views import palette
 from neurosim.views.layout import RADIUS, Layout
 
@@ -120,6 +122,18 @@ def test_plots_show_the_runs_own_numbers():
     assert path[-1].tolist() == [model["x1", "h1"].synaptic_weight, model["o1"].bias]
 
 
+@pytest.mark.parametrize(
+    "activation", ["tanh", ns.Activation("own", np.tanh, lambda z: 1 - np.tanh(z) ** 2)]
+)
+def test_the_surface_is_the_loss_at_each_point(activation):
+    model, links = NetworkModel([2, 2, 1], activation, seed=0), [("x1", "h2"), ("bias", "o1")]
+    losses = probes.losses_at(
+        model.copy(), links, np.array([[0, 0], [2, -1]]), checked_examples(model, *XOR)
+    )
+    model["x1", "h2"], model["bias", "o1"] = 2, -1
+    assert losses[1] == pytest.approx(model.evaluate(*XOR)["loss"])
+
+
 def test_gradient_sizes_are_those_of_a_trace():
     history = NetworkModel([2, 3, 1], seed=0).train(*XOR, epochs=3)
     gradients = [history.trace(0).step.gradients[f"h{number}", "o1"] for number in (1, 2, 3)]
@@ -188,9 +202,14 @@ def test_without_ffmpeg_an_mp4_is_refused(film, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("rows", "output", "count"),
-    [(datasets.digits(40), "softmax", 10), (datasets.sine(20), "linear", 1), (datasets.bumps(20), "linear", 1),
-     ((datasets.parity(3)[0], np.arange(8) / 4), "linear", 1), ((XOR[0], XOR[0]), "sigmoid", 2)],
-)  # fmt: skip
+    [
+        (datasets.digits(40), "softmax", 10),
+        (datasets.sine(20), "linear", 1),
+        (datasets.bumps(20), "linear", 1),
+        ((datasets.parity(3)[0], np.arange(8) / 4), "linear", 1),
+        ((XOR[0], XOR[0]), "sigmoid", 2),
+    ],
+)
 def test_every_kind_of_data_has_a_moving_middle_panel(rows, output, count):
     first, last = (
         np.hsplit(np.asarray(frame), [440, 690])[1]

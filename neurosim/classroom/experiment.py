@@ -77,9 +77,8 @@ class Experiment:
         X, Y = inputs.numbers_in(X, "X"), np.asarray(Y)
         X, Y = X.reshape(len(X), -1), Y.ravel() if Y.shape[1:] == (1,) else Y
         self._lines = ["import numpy as np", *self._lines]
-        self._lines.append(
-            f"X, Y = np.reshape(np.array(X, float, order='C'), {X.shape}), np.reshape(np.array(Y), {Y.shape})"
-        )
+        self._lines.append(f"X = np.array(X, float, order='C').reshape{X.shape}")
+        self._lines.append(f"Y = np.array(Y).reshape{Y.shape}")
         X = self._standardised(X, "X")
         is_words = Y.ndim == 1 and all(isinstance(label, str) for label in Y)
         Y = Y if is_words else inputs.numbers_in(Y, "Y")

@@ -20,7 +20,8 @@ RATES = [0.2, 0.3, 0.4, 0.6, 0.7, 0.8]  # At 1 the rate cannot be forgotten; at 
 # Two ways of working a line can be told apart, at three decimals, once they differ by this much.
 CLEAR_GAP = {"z": 0.01, "a": 0.01, "loss": 0.004, "delta": 0.002, "grad": 0.003, "new": 0.002}
 USELESS = 1000  # what a dead or saturated neuron, or a slip that shows nowhere, counts as
-USUAL_TRIES, MOST_TRIES = 250, 4000
+USUAL_LINES = 6000  # After so many, a sheet on which each slip shows on some line will do.
+MOST_TRIES = 4000
 RATE = Quantity("rate")
 
 
@@ -77,7 +78,7 @@ def _search(draft: Worksheet, chance: random.Random) -> dict[Quantity, float]:
     best[RATE] = chance.choice(RATES[3:])  # Small rates hide more, so they are not tried first.
     fewest = faults(best)
     for tries in range(MOST_TRIES):
-        if fewest == 0 or (tries >= USUAL_TRIES and fewest < USELESS):
+        if fewest == 0 or (tries * len(lines) >= USUAL_LINES and fewest < USELESS):
             return best
         names = chance.sample(list(pools), chance.choice([1, 2]))
         changed = best | {name: chance.choice(pools[name]) for name in names}
@@ -98,7 +99,8 @@ def _faults(
         right, *ways = pencil.ways(line)
         values[line] = truth = pencil.value(line, right)
         if line.kind == "z":
-            total += USELESS * _is_useless(pencil.network.layer_of[line.neuron].activation, truth)
+            is_useless = _is_useless(pencil.network.layer_of[line.neuron].activation, truth)
+            total += USELESS * is_useless * (1 + abs(truth))  # A smaller |z| is nearer to use.
         if line.kind == "grad" and abs(truth) < 0.002:
             total += USELESS * bool(pencil.downstream[line.neuron] or line.neuron[0] == "o")
         slips = [(way.slip, pencil.value(line, way)) for way in ways if way.slip and line in asked]

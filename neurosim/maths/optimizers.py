@@ -32,7 +32,9 @@ class Optimizer:
         """The learning rate, η."""
         return float(vars(self)["learning_rate"])
 
-    def descent(self, gradient: Number, memory: list[Number], update: int, maths: Maths) -> Number:
+    def descent(
+        self, gradient: Number, memory: list[Number], update: int, maths: Maths = floats
+    ) -> Number:
         """Return what to take off the weight at update 1, 2, ..., and renew its memory."""
         raise NotImplementedError
 
@@ -71,7 +73,9 @@ class Momentum(Optimizer):
     name, rule = "momentum", "{w} + {v}"
     memory_rules: ClassVar = {"v": "{μ} · {v} − {η} · {g}"}
 
-    def descent(self, gradient: Number, memory: list[Number], update: int, maths: Maths) -> Number:
+    def descent(
+        self, gradient: Number, memory: list[Number], update: int, maths: Maths = floats
+    ) -> Number:
         memory[0] *= self.momentum
         memory[0] -= self.learning_rate * gradient
         return -memory[0]
@@ -94,7 +98,9 @@ class RMSprop(Optimizer):
     name, rule = "rmsprop", "{w} − {η} · {g} / √({v} + {ε})"
     memory_rules: ClassVar = {"v": "{ρ} · {v} + (1 − {ρ}) · {g}²"}
 
-    def descent(self, gradient: Number, memory: list[Number], update: int, maths: Maths) -> Number:
+    def descent(
+        self, gradient: Number, memory: list[Number], update: int, maths: Maths = floats
+    ) -> Number:
         memory[0] += (gradient * gradient - memory[0]) * (1.0 - self.rho)
         return self.learning_rate * gradient / maths.sqrt(memory[0] + self.epsilon)
 
@@ -121,7 +127,9 @@ class Adam(Optimizer):
         "v": "{β2} · {v} + (1 − {β2}) · {g}²",
     }
 
-    def descent(self, gradient: Number, memory: list[Number], update: int, maths: Maths) -> Number:
+    def descent(
+        self, gradient: Number, memory: list[Number], update: int, maths: Maths = floats
+    ) -> Number:
         memory[0] += (gradient - memory[0]) * (1.0 - self.beta_1)
         memory[1] += (gradient * gradient - memory[1]) * (1.0 - self.beta_2)
         # Both means start at 0, so at first they are too small by a factor that is known.

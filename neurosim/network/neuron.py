@@ -165,7 +165,7 @@ class Neuron:
     def __repr__(self) -> str:
         weights = ", ".join(f"{dendrite.synaptic_weight:.4g}" for dendrite in self.dendrites[:8])
         more = ", ..." if len(self.dendrites) > 8 else ""
-        bias = f"bias {self.bias:.4g}" if self.has_bias else "no bias"
+        bias = f"bias {round(self.bias, 12):z.4g}" if self.has_bias else "no bias"
         title = f"{type(self).__name__} {self.name}".strip()
         return f"<{title}: {self.activation.name}, weights [{weights}{more}], {bias}>"
 

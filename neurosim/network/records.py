@@ -38,7 +38,7 @@ class LayerRecord:
     neurons: tuple[NeuronRecord, ...]
     neuron_type: type[Neuron] = Neuron
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return [neuron.name for neuron in self.neurons]
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from neurosim.maths import floats
 from neurosim.maths.optimizers import Optimizer
 from neurosim.maths.penalties import Penalty
 from neurosim.network.neuron import BIAS, Dendrite
@@ -27,4 +26,4 @@ def move_weights(
     """Move each learnable weight downhill. For plain gradient descent, w ← w − η · gradient."""
     for dendrite, memory in zip(dendrites, memories, strict=True):
         if dendrite.learnable:
-            dendrite.synaptic_weight -= optimizer.descent(dendrite.gradient, memory, update, floats)
+            dendrite.synaptic_weight -= optimizer.descent(dendrite.gradient, memory, update)

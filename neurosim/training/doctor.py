@@ -87,12 +87,14 @@ def _linear(patient: Patient) -> Iterator[Finding]:
         answers, yardstick = patient.best_straight_answers(), patient.yardstick
         if not yardstick.is_learned(answers):
             output = "output='sigmoid'" if patient.is_perceptron else "the same output"
+            outcome = f"has only {yardstick.describe(answers)}"
+            outcome = "is no better than guessing" if yardstick.error(answers) > 0.9 else outcome
             sizes = [len(patient.network.input_neurons), 16, len(patient.network.output_neurons)]
             yield Finding(
                 "linear",
                 [neuron.name for neuron in patient.network.neurons],
                 "No hidden neuron bends its input, so the network can only draw straight lines; "
-                f"the best straight fit to these rows has {yardstick.describe(answers)}.",
+                f"the best straight fit to these rows {outcome}.",
                 f"Add a nonlinear hidden layer: NetworkModel({sizes}, activation='tanh'), "
                 f"with {output}.",
             )
@@ -147,11 +149,13 @@ def _stalled_or_unfinished(patient: Patient) -> Finding:
             "The inputs may say little about the target: find more rows, or better inputs. If "
             "there is a pattern, try much wider layers with optimizer='adam'.",
         )
-    lighter = " Use a smaller l1 or l2." * bool(history.plan.penalty)
+    also = " Use a smaller l1 or l2." * bool(history.plan.penalty)
+    also += " But first, check_gradients() on your own code." * checks.has_own_code(patient.network)
+    evidence += " A copy that went on with Adam got little further." * bool(trial)
     return Finding(
         "stalled",
         [],
         f"{evidence} It is in a local minimum, or is too small for these rows.",
         "Build it again with hidden layers four times as wide, and train with optimizer='adam', "
-        f"learning_rate={TRIAL_RATE}. Another seed may be enough.{lighter}",
+        f"learning_rate={TRIAL_RATE}. Another seed may be enough.{also}",
     )

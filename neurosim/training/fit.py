@@ -54,9 +54,8 @@ class Yardstick:
         if self.task.kind == "regression":
             return f"R² {1 - self.error(outputs):z.3g}"
         accuracy = self.task.correct(outputs, self.targets).mean()
-        return f"accuracy {accuracy:.0%}" + " but barely sure" * bool(
-            accuracy > 0.9 and self.error(outputs) > 0.5
-        )
+        is_unsure = accuracy > 0.9 and self.error(outputs) > 0.5
+        return f"accuracy {accuracy:.0%}{', but barely sure' if is_unsure else ''}"
 
     @cached_property
     def attainable(self) -> float:

@@ -97,9 +97,10 @@ class Patient:
         judges = probes.some_rows(self.history.validation or self.examples)
         before, after = (probes.mean_loss(one, judges) for one in (self.network, network))
         # Learning the training rows by heart, at the cost of the validation rows, does not count.
-        is_better = after < 0.9 * before
+        has_improved = after < 0.7 * before
+        is_better = has_improved or self.history.validation is None
         has_learned = is_better and self.yardstick.is_learned(self.yardstick.outputs(network))
-        return Trial(math.ceil(updates / batches), has_learned, after < 0.7 * before)
+        return Trial(math.ceil(updates / batches), has_learned, has_improved)
 
     def best_straight_answers(self) -> Array:
         """The answers of the best network with no hidden layer. Its loss has one valley."""

@@ -7,9 +7,10 @@ from neurosim.maths.penalties import Penalty
 from neurosim.network import checks
 from neurosim.network.network import Network
 from neurosim.network.neuron import BIAS
+from neurosim.network.wiring import Link
 from neurosim.tracing.step import run_passes
 from neurosim.training.examples import Examples
-from neurosim.training.firing import fire_rows
+from neurosim.training.firing import fire_matrices, fire_neurons, fire_rows
 from neurosim.training.matrices import Matrices
 from neurosim.training.threads import one_thread
 
@@ -27,6 +28,25 @@ def mean_loss(network: Network, examples: Examples) -> float:
         return float(
             fire_rows(network, examples.inputs).losses(network.loss, examples.targets).mean()
         )
+
+
+@one_thread()
+@np.errstate(all="ignore")
+def losses_at(network: Network, links: list[Link], points: Array, examples: Examples) -> Array:
+    """The mean loss with these links set to each point's values. Hand it a copy."""
+    matrices = None if checks.has_own_code(network) else Matrices(network)
+    columns = [list(network.parameters()).index(link) for link in links]
+    losses = []
+    for point in points:
+        if matrices:  # Packing a large network anew for each point would take most of the time.
+            matrices.parameters[matrices.places[columns]] = point
+            fired = fire_matrices(matrices, examples.inputs)
+        else:
+            for link, weight in zip(links, point, strict=True):
+                network[link] = weight
+            fired = fire_neurons(network, examples.inputs)
+        losses.append(fired.losses(network.loss, examples.targets).mean())
+    return np.array(losses)
 
 
 def gradients(network: Network, examples: Examples) -> Array:

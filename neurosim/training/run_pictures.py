@@ -89,15 +89,13 @@ def plot_surface(history: "History", links: Sequence[Link], ax: Axes | None) -> 
         raise NeurosimError(
             "a surface takes two weights: plot_surface(('x1', 'h1'), ('bias', 'h1'))."
         )
-    dendrites = [network[link] for link in links]
     moments = history.replay.moments(telling_epochs(history.loss, 60))
     path = np.array([[moment[link].synaptic_weight for link in links] for moment in moments])
     reach = np.maximum(0.6 * np.ptp(path, axis=0), 1.0)
     across, up = np.linspace(path.min(axis=0) - reach, path.max(axis=0) + reach, 25).T
-    examples, losses = probes.some_rows(history.examples, 256), np.empty((len(up), len(across)))
-    for row, column in np.ndindex(losses.shape):
-        dendrites[0].synaptic_weight, dendrites[1].synaptic_weight = across[column], up[row]
-        losses[row, column] = probes.mean_loss(network, examples)
+    points = np.column_stack([part.ravel() for part in np.meshgrid(across, up)])
+    losses = probes.losses_at(network, links, points, probes.some_rows(history.examples, 256))
+    losses = losses.reshape(len(up), len(across))
     if not np.isfinite(losses).any():
         raise NeurosimError("the loss overflows all over this surface. Train at a smaller rate.")
     names = [
