@@ -1,5 +1,6 @@
 """NetworkModel: the front door. Each method checks what it is given, and delegates."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -7,10 +8,10 @@ import numpy as np
 
 from neurosim.errors import NeurosimError
 from neurosim.files.writing import PathLike
-from neurosim.inputs import Array, Data, numbers_in
+from neurosim.inputs import Array, Data
 from neurosim.maths.optimizers import Optimizer, get_optimizer
 from neurosim.maths.penalties import Penalty
-from neurosim.network import checks
+from neurosim.network import checks, own_code
 from neurosim.network.records import NetworkRecord, record_of
 from neurosim.tracing.gradient_check import GradientCheck
 from neurosim.tracing.step import forward_only, take_step
@@ -50,11 +51,22 @@ class NetworkModel(Learner):
             raise NeurosimError(f"fire takes one example, but got {len(rows)}. Use predict(X).")
         checks.check_objects(self)
         self.forward(rows[0].tolist())
+        self._refuse_overflow(np.array([self.outputs()]))
         return self.outputs()
 
     def predict(self, X: Data) -> Array:
         """Return the outputs for many rows, as an array of (rows, outputs)."""
-        return np.ascontiguousarray(fire_rows(self, checks.checked_inputs(self, X)).outputs.T)
+        outputs = np.ascontiguousarray(fire_rows(self, checks.checked_inputs(self, X)).outputs.T)
+        self._refuse_overflow(outputs)
+        return outputs
+
+    def _refuse_overflow(self, outputs: Array) -> None:
+        if np.isnan(outputs).any() and own_code.has_own_code(self):
+            row = np.isnan(outputs).any(axis=1).argmax() + 1
+            raise NeurosimError(
+                f"your own activation or neuron overflows on row {row}. "
+                "Scale the inputs, or write it so that it holds for a large z."
+            )
 
     def evaluate(self, X: Data, Y: Data) -> metrics.Metrics:
         """Return loss, accuracy, mse, r2, log_loss, roc_auc and confusion for these rows."""
@@ -76,14 +88,14 @@ class NetworkModel(Learner):
         Without y, it is the forward pass alone. `style` is what Trace.narrow takes.
         """
         chosen, penalty = get_optimizer(optimizer, learning_rate), Penalty(l1, l2)
-        given = numbers_in(x, "X")
-        rows = checks.checked_inputs(self, x if hasattr(x, "columns") else given)
+        x = list(x) if isinstance(x, Iterator) else x
+        rows = checks.checked_inputs(self, x)
         if y is None:
             step = forward_only(self, rows)
         else:
             targets, state = checks.checked_targets(self, y, len(rows)), self.training_state(chosen)
             step = take_step(self, rows, targets, chosen, penalty, state.memory, state.updates + 1)
-        return Trace(step, is_batch=given.ndim == 2 or len(rows) > 1).narrow(**style)
+        return Trace(step, is_batch=np.ndim(x) == 2 or len(rows) > 1).narrow(**style)
 
     def step(self, x: Data, y: Data, learning_rate: float | None = None, **options: Any) -> Trace:
         """Do what `trace` does, and apply the update."""
@@ -127,11 +139,8 @@ class NetworkModel(Learner):
         """
         checks.check_objects(self)
         checks.check_can_learn(self)
-        if on_epoch is not None and not callable(on_epoch):
-            raise NeurosimError(
-                f"on_epoch is {on_epoch!r}, but must be a function(epoch, history)."
-            )
         output, given = self.output_neurons[0].activation, checked_examples(self, X, Y)
+        checks.remember_columns(self, X)
         examples, held_out = with_validation(self, given, validation)
         plan = Plan(
             epochs,
@@ -145,7 +154,6 @@ class NetworkModel(Learner):
             target_loss,
             patience,
         )
-        self.column_names = checks.column_names(X) or self.column_names
         task = metrics.Task.of(output, given.targets)
         return Run(self, examples, held_out, plan, task, on_epoch, progress).go()
 
@@ -215,14 +223,14 @@ class NetworkModel(Learner):
         """Write a readable JSON file, which neurosim.load opens."""
         from neurosim.files.model_file import write_model
 
-        checks.check_can_be_saved(self)
+        own_code.check_can_be_saved(self)
         return write_model(path, self.record())
 
     def export(self, path: PathLike) -> Path:
         """Write an ONNX file, which runs without neurosim."""
         from neurosim.files.onnx_file import write_onnx
 
-        checks.check_can_be_saved(self)
+        own_code.check_can_be_saved(self)
         return write_onnx(path, self.record())
 
     def __repr__(self) -> str:

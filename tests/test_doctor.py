@@ -6,7 +6,7 @@ import re
 import pytest
 from networks_for_tests import XOR
 
-from neurosim import NetworkModel, NeuralLayer, datasets
+from neurosim import Activation, NetworkModel, NeuralLayer, datasets
 
 pytestmark = pytest.mark.filterwarnings("ignore::neurosim.errors.NeurosimWarning")
 CIRCLE, MOONS, PLANE = datasets.circle(), datasets.moons(), datasets.plane()
@@ -148,3 +148,39 @@ def test_a_run_that_diverged_at_once_can_still_be_shown():
     assert "overflowed" in str(history)
     assert history.plot().get_ylabel() == "loss"
     history.table()
+
+
+@pytest.mark.parametrize(
+    ("model", "rows", "options", "kind", "words"),
+    [
+        (
+            network(2, NeuralLayer(1, bias=None), output="step"),
+            datasets.gate("and"),
+            {},
+            "stalled",
+            "bias=None",
+        ),
+        (network(2, 8, 1), CIRCLE, {"l2": 1}, "stalled", "no penalty"),
+        (network(2, 8, 1), (CIRCLE[0] * [1, 1e-4], CIRCLE[1]), {}, "unscaled", "Standardise"),
+        (network(2, 1, loss="half_sse"), XOR, {"target_loss": 0.13}, "linear", "hidden layer"),
+    ],
+)
+def test_the_remedy_names_the_setting_at_fault(model, rows, options, kind, words):
+    (finding,) = model.train(*rows, epochs=200, **options).diagnose()
+    assert (finding.kind, words in finding.remedy) == (kind, True)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize(
+    "activation", ["linear", Activation("cube", lambda z: z**3, lambda z: 3 * z**2)]
+)
+@pytest.mark.parametrize("scale", [3, 1e80])
+def test_a_run_that_overflows_can_be_examined_and_drawn(activation, scale):
+    history = network(2, 3, 1, activation=activation, output="linear").train(
+        XOR[0] * scale, XOR[1], 200, 5
+    )
+    assert "diverged" in [finding.kind for finding in history.diagnose()]
+    assert "Not learned" in str(history)
+    for plot in (history.plot, history.plot_gradients):
+        plot().figure.canvas.draw()
+    assert history.animate(frames=3).epochs[-1] == history.epochs

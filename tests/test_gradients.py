@@ -171,3 +171,41 @@ def test_a_large_network_is_checked_on_a_sample_of_each_layer():
     assert check.ok
     assert {comparison.target[0] for comparison in check.comparisons} == {"h", "o"}
     assert "sample" in str(check)
+
+
+class Steep(ns.Neuron):
+    gain = 2
+
+    def __init__(self, dendrites, threshold=None, activation=None):
+        super().__init__(dendrites, threshold, activation)
+
+    def fire(self):
+        super().fire()
+        self.output_pulse.value = 1 / (1 + math.exp(-self.gain * self.weighted_sum))
+
+    def slope(self):
+        return self.gain * super().slope()
+
+
+def test_an_own_output_neuron_has_the_loss_of_what_it_sends(tmp_path):
+    model = NetworkModel([2, 2, NeuralLayer(1, neuron=Steep)], seed=0)
+    assert model.trace([1, 2], [1]).loss == approx(-math.log(model.fire([1, 2])[0]))
+    assert_gradients_are_slopes(model, *XOR)
+    assert ns.load(model.save(tmp_path / "model.json"), own=[Steep]).fire([1, 2]) == model.fire(
+        [1, 2]
+    )
+    model["o1"].gain = 3
+    with pytest.raises(ns.NeurosimError, match="o1 would fire differently"):
+        model.save(tmp_path / "model.json")
+
+
+def test_code_put_on_the_classes_themselves_is_not_bypassed(monkeypatch):
+    class Halving(NetworkModel):
+        def forward(self, example):
+            super().forward([value / 2 for value in example])
+
+    assert Halving([2, 1], seed=0).predict([2, 4]) == approx(
+        NetworkModel([2, 1], seed=0).predict([1, 2])
+    )
+    monkeypatch.setattr(ns.Neuron, "fire", lambda self: setattr(self.output_pulse, "value", 7.0))
+    assert NetworkModel([2, 1]).predict([1, 1]).tolist() == [[7]]

@@ -224,3 +224,46 @@ def test_importing_the_model_loads_no_matplotlib():
     program = "import sys; from neurosim import NetworkModel; print('matplotlib' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False\n"
     assert all(getattr(ns, name) for name in ns.__all__)
+
+
+def test_named_columns_keep_their_meaning(tmp_path):
+    frame, model = (
+        pd.DataFrame({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1]}),
+        NetworkModel([2, 1], seed=0),
+    )
+    turned = frame[["b", "a"]]
+    history = model.train(frame, frame["a"], 50, validation=(turned, frame["a"]))
+    assert history.validation_loss[-1] == pytest.approx(model.evaluate(X, frame["a"])["loss"])
+    model.train(turned, frame["a"], 50)
+    for network in (model, ns.load(model.save(tmp_path / "model.json"))):
+        assert network.predict(turned).round().ravel().tolist() == [0, 0, 1, 1]
+    assert model.fire(turned.iloc[2]) == model.fire([1, 0])
+
+
+def test_dendrites_changed_by_hand_are_seen_or_refused():
+    model = NetworkModel([2, 1], seed=0)
+    model.fire([1, 1])
+    model["o1"].dendrites[0] = new = Dendrite(model["x1"].output_pulse, 3)
+    model.fire([1, 1])
+    assert model["x1", "o1"] is new is model.graph["x1"]["o1"]["dendrite"]
+    model["o1"].dendrites.append(Dendrite(Pulse(1), 0.5))
+    with pytest.raises(NeurosimError, match="use connect"):
+        model.predict(X)
+
+
+def test_a_built_layer_can_be_frozen():
+    model = NetworkModel([2, 2, 1], seed=0)
+    model.layers[1].learnable = model.layers[1].learn_bias = False
+    before = values(model)
+    model.train(X, Y, 5)
+    assert values(model)[:6] == before[:6]
+    assert values(model)[6:] != before[6:]
+
+
+def test_a_layer_fires_alone():
+    layer = NeuralLayer(4, 0.5, activation="softmax")
+    layer.wire([Pulse(1), Pulse(2)])
+    layer.fire()
+    assert [(neuron.weighted_sum, neuron.output_pulse.value) for neuron in layer.neurons] == [
+        (1.5, 0.25)
+    ] * 4

@@ -77,3 +77,12 @@ def test_it_plays_in_the_background_until_paused():
     assert moved.wait(60)
     live.controls.buttons["Play"].click()
     assert reproduced(live) == values(live.model)
+
+
+def test_it_plays_on_after_surgery_and_its_code_says_so():
+    live = ns.playground(hidden=3)
+    live.step()
+    assert "by hand" not in live.code()
+    live.model.disconnect("x1", "h1")
+    live.step()
+    assert (len(live.experiment.loss), "by hand" in live.code()) == (2, True)

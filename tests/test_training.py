@@ -275,3 +275,28 @@ def test_an_undefined_metric_is_none_with_its_reason():
     assert metrics["roc_auc"] is metrics["r2"] is None
     assert "in and out of every class" in metrics.reasons["roc_auc"]
     assert metrics["accuracy"] == 1
+
+
+def test_patience_with_no_validation_keeps_the_weights_of_least_loss():
+    model = NetworkModel([2, 4, 1], seed=0)
+    history = model.train(*XOR, learning_rate=20, patience=10)
+    losses = [history.model_at(epoch + 1).evaluate(*XOR)["loss"] for epoch in range(history.epochs)]
+    assert model.evaluate(*XOR)["loss"] == min(losses)
+
+
+def test_a_dendrite_that_is_connected_again_is_a_new_one():
+    model = NetworkModel([2, 3, 1], seed=0)
+    model.train(*XOR, epochs=3)
+    model.disconnect("x1", "h1")
+    model.connect("x1", "h1", 7)
+    model.train(*XOR, epochs=3)
+    model.reset()
+    assert model["x1", "h1"].synaptic_weight == 7
+
+
+def test_a_callback_can_change_the_loss_and_must_take_two_arguments():
+    model = NetworkModel([2, 3, 1], seed=0)
+    history = model.train(*XOR, epochs=2, on_epoch=lambda *_: setattr(model, "loss", "sse"))
+    assert history.loss[1] == approx(history.model_at(1).evaluate(*XOR)["mse"])
+    with pytest.raises(ns.NeurosimError, match="two arguments"):
+        model.train(*XOR, on_epoch=lambda epoch: None)

@@ -232,3 +232,16 @@ def test_other_kinds_of_sheet(options, tmp_path, monkeypatch):
     assert f"Bo {len(rows[0]) - 1} {len(rows[0]) - 1} 0 0 0" in " ".join(
         run("mark week in.csv").stdout.split()
     )
+
+
+def test_zeros_and_copied_weights_earn_nothing(sheets):
+    sheet = sheets[0]
+    copied = {
+        f"new({source},{target})": weight
+        for (source, target), weight in sheet.network.parameters.items()
+    }
+    assert sheet.mark(dict.fromkeys(sheet.answers, 0) | copied).score == 0
+
+
+def test_too_few_decimals_are_called_that():
+    assert "at least 3 decimals" in ns.Worksheet(*mazur()).mark({"z(h1)": 0.38})["z(h1)"].feedback

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from neurosim import datasets, inputs
+from neurosim.errors import NeurosimError
 from neurosim.inputs import Array, Data
 from neurosim.model import NetworkModel
 from neurosim.training.examples import Examples, checked_examples
@@ -58,6 +59,7 @@ class Experiment:
         self._lines.append(f"model = ns.NetworkModel({sizes}, {_keywords(options)})")
         self.examples: Examples = checked_examples(self.model, X, Y)
         self.task = Task.of(self.model.output_neurons[0].activation, self.examples.targets)
+        self._first_record = self.model.record()
         self.validation = HELD_OUT if len(X) >= 20 else None
         self.rewind()
 
@@ -74,14 +76,16 @@ class Experiment:
 
     def _own_rows(self, X: Data, Y: Data) -> tuple[Array, Array]:
         """Standardise what is far from size 1; number words, or a few whole values, as classes."""
-        X, Y = inputs.numbers_in(X, "X"), np.asarray(Y)
+        X, Y = inputs.numbers_in(X, "X"), np.asarray(Y, dtype=object)
+        if not X.ndim or not X.size or X.shape[:1] != Y.shape[:1]:
+            raise NeurosimError("X and Y must have the same number of rows, and at least one.")
         X, Y = X.reshape(len(X), -1), Y.ravel() if Y.shape[1:] == (1,) else Y
         self._lines = ["import numpy as np", *self._lines]
         self._lines.append(f"X = np.array(X, float, order='C').reshape{X.shape}")
         self._lines.append(f"Y = np.array(Y).reshape{Y.shape}")
         X = self._standardised(X, "X")
         is_words = Y.ndim == 1 and all(isinstance(label, str) for label in Y)
-        Y = Y if is_words else inputs.numbers_in(Y, "Y")
+        Y = Y if is_words else inputs.numbers_in(Y.tolist(), "Y")
         if is_words or (Y.ndim == 1 and len(np.unique(Y)) <= 10 and (Y.round() == Y).all()):
             self._lines.append("Y = np.unique(Y, return_inverse=True)[1]")
             return X, np.unique(Y, return_inverse=True)[1]
@@ -98,6 +102,7 @@ class Experiment:
     def rewind(self) -> None:
         """Go back to the same start."""
         self.model.reset()
+        self._expected, self._is_edited = self._first_record, False
         self.loss: list[float] = []
         self.validation_loss: list[float] = []
         self._stretches: list[tuple[int, dict[str, Any]]] = []
@@ -105,7 +110,9 @@ class Experiment:
     def train(self, epochs: int, settings: dict[str, Any]) -> History:
         """Go on for some epochs. Training again goes on, so like stretches join into one call."""
         settings = {**settings, "validation": self.validation}
+        self._is_edited |= self.model.record() != self._expected
         history = self.model.train(self.X, self.Y, epochs, progress=False, **settings)
+        self._expected = self.model.record()
         self.loss += history.loss
         self.validation_loss += history.validation_loss
         if history.epochs:
@@ -120,6 +127,8 @@ class Experiment:
             f"model.train(X, Y, {_keywords({'epochs': epochs, **rest})})"
             for epochs, rest in self._stretches
         ]
+        if self._is_edited or self.model.record() != self._expected:
+            calls.append("# The model was also changed by hand, which these lines do not repeat.")
         return "\n".join(self._lines + calls)
 
 

@@ -21,14 +21,15 @@ class Written(NamedTuple):
 
     text: str
     value: float
-    decimals: int
+    decimals: int  # as it is read
+    shown: int  # as it was written
 
 
 def read_answer(answer: object) -> Written | None:
     """Read a number, with a decimal point or comma, or a fraction. None for a blank.
 
     >>> read_answer("−0,3775"), read_answer("3/8").value, read_answer(" ")
-    (Written(text='−0,3775', value=-0.3775, decimals=4), 0.375, None)
+    (Written(text='−0,3775', value=-0.3775, decimals=4, shown=4), 0.375, None)
     """
     text = str(answer).strip()
     if text.lower() in BLANKS:
@@ -43,7 +44,7 @@ def read_answer(answer: object) -> Written | None:
     except (ValueError, ArithmeticError):
         value, decimals = math.nan, 0
     value = value if math.isfinite(value) else math.nan
-    return Written(text, value, min(max(decimals, FEWEST_DECIMALS), MOST_DECIMALS))
+    return Written(text, value, min(max(decimals, FEWEST_DECIMALS), MOST_DECIMALS), decimals)
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Mark:
     correct: bool = False
     follows: bool = False
     mistakes: list[str] = field(default_factory=list)
+    is_too_rough: bool = False
 
     @property
     def blank(self) -> bool:
@@ -70,6 +72,8 @@ class Mark:
             return "Right." if self.correct else "Right, given your earlier value."
         if self.blank:
             return "Left blank."
+        if self.is_too_rough and not self.mistakes:
+            return f"Close, but write at least {FEWEST_DECIMALS} decimals."
         return " Or: ".join(FEEDBACK[name] for name in self.mistakes) or "This value is wrong."
 
 
@@ -122,9 +126,10 @@ class Marker:
     def mark(self, line: Quantity, truth: float, written: Written | None) -> Mark:
         ways = list(self.pencil.ways(line))
         right = [self._worked(line, way) for way in ways if not way.slip]
+        # Whatever they had for a line that they left out, they may have rounded it elsewhere.
+        unwritten = right[0]._replace(error=right[0].error + half_unit(self.decimals))
         if written is None or math.isnan(written.value):
-            # Whatever they had here, they may have rounded it on a scrap of paper.
-            self.known[line] = right[0]._replace(error=right[0].error + half_unit(self.decimals))
+            self.known[line] = unwritten
             return Mark(written.text if written else "", truth)
         fitting = [result for result in right if result.holds(written)]
         is_true = Known(truth).holds(written)
@@ -133,7 +138,10 @@ class Marker:
         if correct or fitting:
             return Mark(written.text, truth, correct, follows=not correct)
         slips = [way.slip for way in ways if way.slip and self._worked(line, way).holds(written)]
-        return Mark(written.text, truth, mistakes=list(dict.fromkeys(slips)))
+        if written.value == 0 and not slips:  # or a column of zeros would all follow from one
+            self.known[line] = unwritten
+        is_rough = written.shown > 0 and right[0].holds(written._replace(decimals=written.shown))
+        return Mark(written.text, truth, False, False, list(dict.fromkeys(slips)), is_rough)
 
     def _worked(self, line: Quantity, way: Way) -> Known:
         """Work the line, and add up how far each rounding that went into it could move it."""

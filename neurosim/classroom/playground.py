@@ -5,7 +5,7 @@ import math
 import threading
 import time
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import partial
 from html import escape
 from importlib.util import find_spec
@@ -34,7 +34,7 @@ def playground(
     Y: Data = None,
     *,
     data: str = "circle",
-    hidden: Sequence[int] = (4,),
+    hidden: int | Iterable[int] = (4,),
     activation: str = "tanh",
     noise: float = 0.05,
     seed: int = 0,
@@ -53,9 +53,8 @@ def playground(
     if (X is None) != (Y is None):
         raise NeurosimError("got only one of X and Y. Give both, or neither for a toy data set.")
     noise, own = inputs.number(noise, "noise", at_least=0), None if X is None else (X, Y)
-    setup = Setup(
-        OWN if own else data, noise, (), tuple(hidden), activation, inputs.seed_or_new(seed)
-    )
+    widths = tuple(hidden) if isinstance(hidden, Iterable) else (hidden,)
+    setup = Setup(OWN if own else data, noise, (), widths, activation, inputs.seed_or_new(seed))
     return Playground(setup, own)
 
 
@@ -163,15 +162,21 @@ class Playground:
             self.experiment = run = Experiment(self.controls.setup(), self._own)
             for name, box in self.controls.features.items():
                 box.disabled = not run.can_derive(name)
-            examples = probes.some_rows(run.examples)
-            plane = Plane(examples.inputs) if datasets.features_in(examples.inputs) else None
-            panel = partial(answer_panel, examples=examples, task=run.task, steps=48)
-            self._scene = Scene(self.model.record(), panel, run.validation is not None, plane)
-            self._first_loss = probes.mean_loss(self.model, examples) or 1.0
+            self._first_loss = probes.mean_loss(self.model, probes.some_rows(run.examples)) or 1.0
             self.controls.below.value = ""
+            self._set_scene()
             self._draw()
 
+    def _set_scene(self) -> None:
+        run, examples = self.experiment, probes.some_rows(self.experiment.examples)
+        plane = Plane(examples.inputs) if datasets.features_in(examples.inputs) else None
+        panel = partial(answer_panel, examples=examples, task=run.task, steps=48)
+        self._scene = Scene(self.model.record(), panel, run.validation is not None, plane)
+
     def _draw(self, figures: str = "") -> None:
+        weights = self.model.record().parameters
+        if weights.keys() != self._scene.diagram.network.parameters.keys():  # after surgery
+            self._set_scene()
         run, scene = self.experiment, self._scene
         epochs, predict = len(run.loss), partial(outputs_of, self.model)
         # The axes grow by doubling, since each change redraws the whole background.
@@ -179,7 +184,6 @@ class Playground:
         scene.set_loss_limits(
             0, 50 * _doubled(epochs / 50), 1.2 * self._first_loss * _doubled(growth / 1.2)
         )
-        weights = {link: self.model[link].synaptic_weight for link in scene.diagram.layout.links}
         scene.show(weights, 4.0, predict, (run.loss, run.validation_loss), f"epoch {epochs:,}")
         if scene.maps:
             scene.maps.show(partial(predict, everyone=True))

@@ -1,7 +1,7 @@
 """Keras's layers. They only describe; Sequential builds the neurons."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 from neurosim import inputs
 from neurosim.errors import NeurosimError
@@ -50,6 +50,9 @@ class Dense:
         self.use_bias, self.name, self.trainable = use_bias, name, trainable
         shape = input_shape if input_dim is None else (input_dim,)
         self.input = None if shape is None else Input(shape)
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise AttributeError(f"neurosim.keras does not support Dense.{name}. Ask the model.")
 
 
 __getattr__ = missing_names(

@@ -241,6 +241,8 @@ class Sequential:
         refuse_options("predict", options, {})
         return self._built_for(x).predict(x)
 
+    __call__ = predict
+
     def evaluate(
         self,
         x: Data,

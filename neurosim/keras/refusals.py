@@ -14,6 +14,7 @@ def refuse_options(owner: str, options: Mapping[str, Any], harmless: Mapping[str
         if name in RENAMED:
             raise NeurosimError(f"{name} is Keras's old name. It is now {RENAMED[name]}={value!r}.")
         default = harmless.get(name, ...)
+        value = None if isinstance(value, list) and not value else value
         if type(value) is not type(default) or value != default:
             raise NeurosimError(
                 f"neurosim.keras does not support {name}={value!r:.40} in {owner}. Leave it out, "

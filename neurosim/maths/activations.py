@@ -4,6 +4,7 @@ A new subclass of BuiltIn, anywhere in this file, is all that a new activation n
 """
 
 import math
+import numbers
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -49,11 +50,22 @@ class Activation:
 
     def function(self, z: Number, maths: Maths = floats) -> Number:
         """a = f(z)."""
-        return float(self._function(z))
+        return self._call(self._function, z)
 
     def slope(self, z: Number, a: Number) -> Number:
         """f′(z). It is handed a = f(z) too, because many slopes are shortest in terms of a."""
-        return float(self._derivative(z))
+        return self._call(self._derivative, z)
+
+    def _call(self, formula: Callable[[float], float], z: float) -> float:
+        try:
+            result = formula(z)
+        except OverflowError:
+            return math.nan  # Training takes this as divergence, and firing refuses it.
+        if not isinstance(result, numbers.Real) and not inputs.is_number(result):
+            raise NeurosimError(
+                f"{self.name} gave {result!r} at z = {z:g}, but must return a number."
+            )
+        return float(result)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self  # A formula never changes, so copies of a network can share it.

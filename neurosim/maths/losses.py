@@ -28,6 +28,7 @@ class Loss:
     def term_on_paper(self, a: float, y: float, count: int) -> float:
         """The same term from a alone, as a student works it."""
         z = math.log(a / (1 - a)) if self.needs == "sigmoid" else 0.0
+        z = math.log(a) if self.needs == "softmax" and y else z
         return float(self.term(z, a, y, count, floats))
 
     def derivative(self, a: Number, y: Number, count: int) -> Number:
@@ -43,6 +44,8 @@ class Loss:
         maths: Maths = floats,
     ) -> Number:
         """The loss of one example."""
+        if self.needs == "softmax":  # Shifting every z alike changes no a, and makes each z ln a.
+            sums = log_softmax(sums, maths)
         per_output = zip(sums, outputs, targets, strict=True)
         return maths.total([self.term(z, a, y, count, maths) for z, a, y in per_output])
 
@@ -96,22 +99,11 @@ class CrossEntropy(Loss):
     name, needs, gives_delta = "cross_entropy", "softmax", True
     term_rule, derivative_rule = "−{y} · ln({a})", "({a} − {y})"
 
-    def term_on_paper(self, a: float, y: float, count: int) -> float:
-        return -y * math.log(a) if y else 0.0
+    def term(self, z: Number, a: Number, y: Number, count: int, maths: Maths) -> Number:
+        return 0.0 - y * z  # Its z is ln a; see Loss.value.
 
     def derivative(self, a: Number, y: Number, count: int) -> Number:
         return a - y
-
-    def value(
-        self,
-        sums: list[Number],
-        outputs: list[Number],
-        targets: list[Number],
-        count: int,
-        maths: Maths = floats,
-    ) -> Number:
-        per_output = zip(log_softmax(sums, maths), targets, strict=True)
-        return 0.0 - maths.total([y * log_a for log_a, y in per_output])
 
 
 class PerceptronRule(Loss):
@@ -142,13 +134,12 @@ class KerasCrossEntropy(BinaryCrossEntropy):
         return (a - y) / count
 
 
-class KerasClippedCrossEntropy(Loss):
-    """Keras clips a tanh output to look like a probability. Outside the clip the loss is flat."""
+class OwnCrossEntropy(Loss):
+    """Binary cross-entropy from a alone, for an output neuron whose a may not be sigmoid(z)."""
 
-    name, needs, factor_rule = "keras_clipped_crossentropy", "tanh", "1/{n}"
-    term_rule = "−({y} · ln(clip({a})) + (1 − {y}) · ln(1 − clip({a})))"
-    derivative_rule = "(({a} − {y}) / ({a} · (1 − {a}) · {n}) if 0 < {a} < 1 else 0)"
-    LOW, HIGH = 1e-7, 1 - 2**-23  # 1 − 1e-7, as Keras's single precision holds it
+    name, needs, term_rule = "binary_cross_entropy", "sigmoid", BinaryCrossEntropy.term_rule
+    derivative_rule = "({a} − {y}) / ({a} · (1 − {a}))"
+    LOW, HIGH = 1e-300, 1 - 2**-53  # as near to 0 and 1 as a logarithm allows
 
     def clip(self, a: Number) -> tuple[Number, Number]:
         """Return the clipped output, and whether it was inside the clip already."""
@@ -157,11 +148,31 @@ class KerasClippedCrossEntropy(Loss):
 
     def term(self, z: Number, a: Number, y: Number, count: int, maths: Maths) -> Number:
         chance, _ = self.clip(a)
-        return -(y * maths.log(chance) + (1 - y) * maths.log(1 - chance)) / count
+        return -(y * maths.log(chance) + (1 - y) * maths.log(1 - chance))
 
     def derivative(self, a: Number, y: Number, count: int) -> Number:
+        if self.needs == "sigmoid" and (a < 0 or a > 1):
+            raise NeurosimError(
+                f"your output neuron sent {a:g}, but {self.name} needs a probability. "
+                "Build the network with loss='half_sse'."
+            )
         chance, inside = self.clip(a)
-        return inside * (chance - y) / (chance * (1 - chance) * count)
+        return inside * (chance - y) / (chance * (1 - chance))
+
+
+class KerasClippedCrossEntropy(OwnCrossEntropy):
+    """Keras clips a tanh output to look like a probability. Outside the clip the loss is flat."""
+
+    name, needs, factor_rule = "keras_clipped_crossentropy", "tanh", "1/{n}"
+    term_rule = "−({y} · ln(clip({a})) + (1 − {y}) · ln(1 − clip({a})))"
+    derivative_rule = "(({a} − {y}) / ({a} · (1 − {a}) · {n}) if 0 < {a} < 1 else 0)"
+    LOW, HIGH = 1e-7, 1 - 2**-23  # 1 − 1e-7, as Keras's single precision holds it
+
+    def term(self, z: Number, a: Number, y: Number, count: int, maths: Maths) -> Number:
+        return super().term(z, a, y, count, maths) / count
+
+    def derivative(self, a: Number, y: Number, count: int) -> Number:
+        return super().derivative(a, y, count) / count
 
 
 _OURS = HalfSumOfSquares, SumOfSquares, MeanOfSquares, BinaryCrossEntropy, CrossEntropy
@@ -171,14 +182,16 @@ KERAS_LOSSES = {kind.name: kind() for kind in (KerasCrossEntropy, KerasClippedCr
 
 def get_loss(loss: str | Loss) -> Loss:
     """Return the loss that was named, or handed over."""
+    if isinstance(loss, PerceptronRule | OwnCrossEntropy):  # loss_for puts these in when needed.
+        loss = loss.name
     if isinstance(loss, Loss):
-        return loss.score if isinstance(loss, PerceptronRule) else loss
+        return loss
     if isinstance(loss, str) and loss in KERAS_LOSSES:
         return KERAS_LOSSES[loss]
     return LOSSES[inputs.choice(loss, "loss", LOSSES)]
 
 
-def loss_for(output: Activation, chosen: Loss | None) -> Loss:
+def loss_for(output: Activation, chosen: Loss | None, is_own_neuron: bool = False) -> Loss:
     """Return the chosen loss; or else the cross-entropy that fits the output; or else half_sse."""
     fitting = [loss for loss in LOSSES.values() if ACTIVATIONS.get(loss.needs or "") is output]
     loss = chosen or (fitting[0] if fitting else LOSSES["half_sse"])
@@ -187,4 +200,6 @@ def loss_for(output: Activation, chosen: Loss | None) -> Loss:
             f"the loss {loss.name} needs a {loss.needs} output, but this output is {output.name}. "
             f"Make the output {loss.needs}, or name no loss, and get the one that fits."
         )
+    if is_own_neuron and loss.name == OwnCrossEntropy.name:
+        return OwnCrossEntropy()
     return PerceptronRule(loss) if output.is_threshold else loss

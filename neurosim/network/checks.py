@@ -3,24 +3,31 @@
 from neurosim import inputs
 from neurosim.errors import NeurosimError
 from neurosim.inputs import Array, Data
-from neurosim.maths.activations import SOFTMAX, BuiltIn
+from neurosim.maths.activations import SOFTMAX
 from neurosim.network.network import Network
-from neurosim.network.neuron import Neuron
-
-HOOKS = {"fire", "slope", "pass_back"}
+from neurosim.network.neuron import Neuron, is_overridden
 
 
-def column_names(rows: Data) -> list[object]:
-    """The columns of a DataFrame; none for anything else."""
-    return list(getattr(rows, "columns", ()))
+def column_names(rows: Data) -> list[str]:
+    """The columns of a DataFrame, or of one of its rows; none for anything else."""
+    labels = getattr(rows, "columns", getattr(rows, "index", None))
+    return [] if labels is None or callable(labels) else [str(label) for label in labels]
 
 
 def checked_inputs(network: Network, rows: Data) -> Array:
-    """Return the rows as (rows, inputs), with a DataFrame's columns in the order of training."""
-    names = column_names(rows)
-    if names and names != network.column_names and set(names) == set(network.column_names):
-        rows = rows[network.column_names]
-    return inputs.input_rows(rows, [neuron.name for neuron in network.input_neurons])
+    """Return the rows as (rows, inputs), with named columns in the order of training."""
+    checked = inputs.input_rows(rows, [neuron.name for neuron in network.input_neurons])
+    names = column_names(rows) if checked.shape[1] > 1 else []
+    if names != network.column_names and sorted(names) == sorted(network.column_names):
+        return checked.take([names.index(name) for name in network.column_names], axis=1)
+    return checked
+
+
+def remember_columns(network: Network, rows: Data) -> None:
+    """Keep the names of the columns that are being learned from, unless they are known."""
+    names = column_names(rows) if hasattr(rows, "columns") else []
+    if len(set(names)) == len(network.input_neurons) and set(names) != set(network.column_names):
+        network.column_names = names
 
 
 def checked_targets(network: Network, targets: Data, row_count: int) -> Array:
@@ -28,7 +35,7 @@ def checked_targets(network: Network, targets: Data, row_count: int) -> Array:
     names = [neuron.name for neuron in network.output_neurons]
     activation = network.output_neurons[0].activation
     checked = inputs.target_rows(targets, row_count, names, classes=activation is SOFTMAX)
-    if all(type(neuron).fire is Neuron.fire for neuron in network.output_neurons):
+    if not any(is_overridden(neuron, "fire") for neuron in network.output_neurons):
         inputs.check_range(checked, activation.low, activation.high, activation.name)
     if activation.is_threshold:
         inputs.check_levels(checked, activation.low, activation.high, activation.name)
@@ -39,7 +46,7 @@ def checked_targets(network: Network, targets: Data, row_count: int) -> Array:
 
 def check_objects(network: Network) -> None:
     """Refuse what was assigned to the objects by hand and makes no sense."""
-    network.build()
+    earlier = {neuron.output_pulse for neuron in network.input_neurons}
     for layer in network.layers[1:]:
         for neuron in layer.neurons:
             if neuron.activation is not layer.activation or isinstance(neuron.activation, str):
@@ -47,11 +54,23 @@ def check_objects(network: Network) -> None:
                     f"the activation of a neuron in layer {layer.name!r} was changed, but a layer "
                     "shares one. Choose it with NeuralLayer(..., activation=...)."
                 )
-            for dendrite in [*neuron.dendrites, neuron.bias_dendrite]:
-                weight = dendrite.synaptic_weight
-                if type(weight) is not float or weight - weight != 0:  # not a finite float
-                    name = f"the weight {dendrite.input_pulse.name} → {neuron.name}"
-                    dendrite.synaptic_weight = inputs.number(weight, name)
+            pulses = {dendrite.input_pulse for dendrite in neuron.dendrites}
+            if len(pulses) < len(neuron.dendrites) or not pulses <= earlier:
+                raise NeurosimError(
+                    f"each dendrite of {neuron.name} must come from a different neuron of an "
+                    "earlier layer. Take out the one that was added by hand, and use connect."
+                )
+            _check_weights(neuron)
+        earlier.update(neuron.output_pulse for neuron in layer.neurons)
+    network.refresh_graph()
+
+
+def _check_weights(neuron: Neuron) -> None:
+    for dendrite in [*neuron.dendrites, neuron.bias_dendrite]:
+        weight = dendrite.synaptic_weight
+        if type(weight) is not float or weight - weight != 0:  # not a finite float
+            name = f"the weight {dendrite.input_pulse.name} → {neuron.name}"
+            dendrite.synaptic_weight = inputs.number(weight, name)
 
 
 def check_can_learn(network: Network) -> None:
@@ -63,24 +82,3 @@ def check_can_learn(network: Network) -> None:
             "everywhere, so no gradient passes through it, and the perceptron rule has no target "
             "for a hidden neuron. This network can fire, but to train it use 'sigmoid' or 'tanh'."
         )
-
-
-def check_can_be_saved(network: Network) -> None:
-    """Refuse a neuron whose own code a file would lose without a word."""
-    for layer in network.layers[1:]:
-        for neuron in layer.neurons:
-            if not HOOKS.isdisjoint(vars(neuron)) or type(neuron) is not layer.neuron_type:
-                raise NeurosimError(
-                    f"{neuron.name} was given code of its own, which a file cannot name. Put that "
-                    "in a subclass of Neuron, and build its layer with neuron=."
-                )
-
-
-def has_own_code(network: Network) -> bool:
-    """Say whether the user's own subclass or function is in it, which only the objects can run."""
-    return any(
-        type(neuron) is not Neuron
-        or not isinstance(neuron.activation, BuiltIn)
-        or not HOOKS.isdisjoint(vars(neuron))
-        for neuron in network.neurons
-    )

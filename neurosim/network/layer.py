@@ -47,7 +47,7 @@ class NeuralLayer:
         self.chosen_activation = None if activation is None else get_activation(activation)
         self.bias_is_chosen = bias != "auto" or threshold is not None
         self.initial_bias = starting_bias(0.0 if bias == "auto" else bias, threshold)
-        self.learnable, self.learn_bias, self.neuron_type = learnable, learn_bias, neuron
+        self._learnable, self._learn_bias, self.neuron_type = learnable, learn_bias, neuron
         self.neurons: list[Neuron] = []
 
     def wire(
@@ -67,13 +67,14 @@ class NeuralLayer:
         for _ in range(self.count):
             links = [Dendrite(pulse, chance.uniform(low, high), self.learnable) for pulse in pulses]
             bias = chance.uniform(*init) if init and not self.bias_is_chosen else self.initial_bias
-            neuron = self.neuron_type(links, activation=activation, bias=bias)
-            neuron.learn_bias = self.learn_bias
+            neuron = self.neuron_type(links, activation=activation)
+            neuron.has_bias = bias is not None
+            neuron.bias, neuron.learn_bias = bias or 0.0, self.learn_bias
             neurons.append(neuron)
         self.neurons = neurons
 
     def fire(self) -> None:
-        """Fire every neuron."""
+        """Fire a layer that stands alone. A model fires its neurons in the order of its graph."""
         for neuron in self.neurons:
             neuron.fire()
         if self.activation is SOFTMAX:
@@ -96,6 +97,28 @@ class NeuralLayer:
             for dendrite in neuron.dendrites:
                 if dendrite.learnable:
                     dendrite.synaptic_weight += nudge
+
+    @property
+    def learnable(self) -> bool:
+        """Set this to False to freeze every weight of the layer."""
+        return self._learnable
+
+    @learnable.setter
+    def learnable(self, learnable: bool) -> None:
+        self._learnable = learnable
+        for neuron in self.neurons:
+            for dendrite in neuron.dendrites:
+                dendrite.learnable = learnable
+
+    @property
+    def learn_bias(self) -> bool:
+        return self._learn_bias
+
+    @learn_bias.setter
+    def learn_bias(self, learn: bool) -> None:
+        self._learn_bias = learn
+        for neuron in self.neurons:
+            neuron.learn_bias = learn
 
     @property
     def activation(self) -> Activation | None:

@@ -170,6 +170,14 @@ class Neuron:
         return f"<{title}: {self.activation.name}, weights [{weights}{more}], {bias}>"
 
 
+PLAIN_METHODS = {"fire": Neuron.fire, "slope": Neuron.slope, "pass_back": Neuron.pass_back}
+
+
+def is_overridden(neuron: Neuron, method: str) -> bool:
+    """Say whether the user has put code of their own in place of one of those methods."""
+    return getattr(getattr(neuron, method), "__func__", None) is not PLAIN_METHODS[method]
+
+
 class InputNeuron(Neuron):
     """Holds one of an example's inputs on its output pulse."""
 

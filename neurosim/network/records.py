@@ -50,6 +50,7 @@ class NetworkRecord:
     layers: tuple[LayerRecord, ...]
     loss: Loss
     seed: int
+    column_names: tuple[str, ...] = ()  # of the DataFrame that it learned from
 
     @cached_property
     def neurons(self) -> dict[str, NeuronRecord]:
@@ -113,7 +114,7 @@ def record_of(network: Network) -> NetworkRecord:
         )
         for layer in network.layers
     )
-    return NetworkRecord(layers, network.loss, network.seed)
+    return NetworkRecord(layers, network.loss, network.seed, tuple(network.column_names))
 
 
 def _neuron_record(neuron: Neuron) -> NeuronRecord:
@@ -156,6 +157,7 @@ def network_from(record: NetworkRecord, kind: type[Kind]) -> Kind:
         for index, layer in enumerate(record.layers)
     ]
     network = kind(layers, loss=record.loss, seed=record.seed)
+    network.column_names = list(record.column_names)
     earlier: dict[str, Neuron] = {}
     for layer, described in zip(network.layers, record.layers, strict=True):
         layer.name, layer.initial_weight = described.name, None

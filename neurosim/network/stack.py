@@ -10,7 +10,7 @@ from neurosim.maths.activations import SOFTMAX, Activation, get_activation
 from neurosim.maths.initializers import checked_range
 from neurosim.maths.losses import Loss, get_loss, loss_for
 from neurosim.network.layer import NeuralLayer
-from neurosim.network.neuron import InputNeuron, Neuron
+from neurosim.network.neuron import InputNeuron, Neuron, is_overridden
 
 MOST_DENDRITES = 1_000_000
 MOST_NEURONS = 100_000
@@ -33,7 +33,7 @@ class LayerStack:
         self._chosen_loss = None if loss is None else get_loss(loss)
         self._init = None if init is None else checked_range(init)
         self.seed = inputs.seed_or_new(seed)
-        self.column_names: list[object] = []  # of the DataFrame that it was last trained on
+        self.column_names: list[str] = []  # of the DataFrame that it was last trained on
         self._chance = random.Random(self.seed)
         self._layers: list[NeuralLayer] = []
         self._given_names: list[str] = []
@@ -151,7 +151,9 @@ class LayerStack:
     @property
     def loss(self) -> Loss:
         """The loss that was chosen, or else the one that fits the output."""
-        return loss_for(self.output_neurons[0].activation, self._chosen_loss)
+        outputs = self.output_neurons
+        is_own = any(is_overridden(neuron, "fire") for neuron in outputs)
+        return loss_for(outputs[0].activation, self._chosen_loss, is_own)
 
     @loss.setter
     def loss(self, loss: str | Loss) -> None:

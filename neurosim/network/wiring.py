@@ -1,7 +1,7 @@
 """The neurons as a graph: look them up, read and set their weights, connect and cut them."""
 
 import copy
-from collections.abc import Sequence, Sized
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Any, Self, overload
 
@@ -38,6 +38,14 @@ class Wiring(LayerStack):
         names = nx.lexicographical_topological_sort(self.graph, key=self._places.__getitem__)
         return [self._neurons[name] for name in names][len(self.input_neurons) :]
 
+    def refresh_graph(self) -> None:
+        """Draw the graph anew if a neuron's list of dendrites was changed by hand."""
+        if "graph" in vars(self) and any(
+            {edge["dendrite"] for edge in edges.values()} != set(self._neurons[name].dendrites)
+            for name, edges in self.graph.pred.items()
+        ):
+            del self.graph
+
     def add_layer(self, layer: Any) -> None:
         super().add_layer(layer)
         vars(self).pop("graph", None)
@@ -53,7 +61,7 @@ class Wiring(LayerStack):
                 f"{source} → {target} would run {way}. A neuron fires only after all that feed "
                 "it, so a dendrite must lead to a later layer."
             )
-        if self.graph.has_edge(source, target):
+        if any(link.input_pulse is sender.output_pulse for link in receiver.dendrites):
             raise NeurosimError(
                 f"{source} already feeds {target}. To change the weight, "
                 f"use model[{source!r}, {target!r}].synaptic_weight = ..."
@@ -72,7 +80,7 @@ class Wiring(LayerStack):
         dendrite = self[source, target]
         if source == BIAS:
             raise NeurosimError("a bias cannot be cut. Build the layer with bias=None.")
-        self.graph.remove_edge(source, target)
+        self.graph.remove_edges_from([(source, target)])
         self[target].dendrites.remove(dendrite)
         vars(self).pop("firing_order", None)
 
@@ -91,11 +99,14 @@ class Wiring(LayerStack):
         neuron = self[target]
         if source == BIAS and neuron.has_bias:
             return neuron.bias_dendrite
-        if source == BIAS or not self.graph.has_edge(self[source].name, target):
-            sources = [dendrite.input_pulse.name for dendrite in neuron.dendrites]
-            raise unknown_name(f"dendrite into {target} from", source, sources or ["(none)"])
-        dendrite: Dendrite = self.graph[source][target]["dendrite"]
-        return dendrite
+        by_source = {dendrite.input_pulse.name: dendrite for dendrite in neuron.dendrites}
+        if not isinstance(source, str) or source not in by_source:
+            raise unknown_name(f"dendrite into {target} from", source, by_source or ["(none)"])
+        return by_source[source]
+
+    def __contains__(self, name: str) -> bool:
+        self.build()
+        return name in self._neurons
 
     def __setitem__(self, link: Link, weight: float) -> None:
         """model["x1", "h1"] = 0.5 sets that weight."""
@@ -169,10 +180,10 @@ _DERIVED = ("graph", "firing_order")
 
 def _paired(parts: Sequence[Any], given: Any, owner: str, part: str) -> list[tuple[Any, Any]]:
     """Pair each part with what was given for it, refusing a list of the wrong length."""
-    if not isinstance(given, Sized) or len(given) != len(parts):
-        got = f"{len(given)} were" if isinstance(given, Sized) else f"{given!r} was"
+    if not isinstance(given, Collection) or len(given) != len(parts):
+        got = f"{len(given)} were" if isinstance(given, Collection) else f"{given!r} was"
         raise NeurosimError(
             f"{owner} has {count_of(len(parts), part)}, but {got} given. Give a list with an item "
             "for each: weights are [layer][neuron][dendrite], and biases [layer][neuron]."
         )
-    return list(zip(parts, list(given), strict=True))  # type: ignore[call-overload]
+    return list(zip(parts, given, strict=True))

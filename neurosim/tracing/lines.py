@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from neurosim.maths.activations import SOFTMAX
 from neurosim.maths.losses import PerceptronRule
-from neurosim.network.neuron import BIAS, Neuron
+from neurosim.network.neuron import BIAS, is_overridden
 from neurosim.tracing.outline import Place
 from neurosim.tracing.step import Step
 from neurosim.views.blocks import Equation
@@ -124,11 +124,10 @@ class Wording:
         return self._sum(terms, [left * right for left, right in pairs])
 
     def _own_code(self, name: str, method: str) -> str:
-        return f"{self.step.before.layer_of[name].neuron_type.__name__}.{method}()"
+        return f"{type(self.step.network[name]).__name__}.{method}()"
 
     def _overrides(self, name: str, method: str) -> bool:
-        own_type = self.step.before.layer_of[name].neuron_type
-        return getattr(own_type, method) is not getattr(Neuron, method)
+        return self.step.own_copy is not None and is_overridden(self.step.own_copy[name], method)
 
     def _weighted_sum(self, place: Place) -> Worded:
         neuron, example = self.step.before.neurons[place.neuron], self.step.passes[place.row or 0]

@@ -8,7 +8,7 @@ from neurosim.errors import NeurosimError
 from neurosim.inputs import Array
 from neurosim.maths.optimizers import SGD, Optimizer
 from neurosim.maths.penalties import Penalty
-from neurosim.network import checks
+from neurosim.network import checks, own_code
 from neurosim.network.network import Network
 from neurosim.network.records import NetworkRecord, PassRecord, network_from, pass_record, record_of
 from neurosim.network.update import finish_gradients, move_weights
@@ -54,10 +54,11 @@ class Step:
 def forward_only(network: Network, rows: Array) -> Step:
     """Fire each row."""
     before, passes = record_of(network), []
+    own_copy = network.copy() if own_code.has_own_code(network) else None
     for row in rows.tolist():
         network.forward(row)
         passes.append(pass_record(network))
-    return Step(before, passes)
+    return Step(before, passes, own_copy=own_copy)
 
 
 def run_passes(network: Network, rows: Array, targets: Array, penalty: Penalty) -> list[PassRecord]:
@@ -84,7 +85,7 @@ def take_step(
 ) -> Step:
     """Make one update, read it off, and put the weights back. `memory` is (slots, parameters)."""
     before, links = record_of(network), network.parameters()
-    own_copy = network.copy() if checks.has_own_code(network) else None
+    own_copy = network.copy() if own_code.has_own_code(network) else None
     passes = run_passes(network, rows, targets, penalty)
     memories = memory.T.tolist()
     try:

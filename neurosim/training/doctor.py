@@ -4,13 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from neurosim.network import checks
+from neurosim.maths.penalties import Penalty
+from neurosim.network import own_code
 from neurosim.training import neuron_faults, probes
 from neurosim.training.findings import SUMMARIES, Diagnosis, Finding
 from neurosim.training.fit import Yardstick
 from neurosim.training.history import History
 from neurosim.training.patient import TRIAL_RATE, Patient
 from neurosim.training.threads import one_thread
+
+QUICK_TO_EXAMINE = 10_000  # parameters; with more, a display does not wait for the cause
 
 
 @one_thread()
@@ -27,6 +30,8 @@ def verdict(history: History) -> str | None:
         return None
     is_finite = history.stop_reason != "diverged"
     score = f" (training {patient.yardstick.describe(patient.outputs)})" * is_finite
+    if len(patient.network.parameters()) > QUICK_TO_EXAMINE:
+        return f"Not learned{score}."
     return f"Not learned{score}: {SUMMARIES[_examine(patient)[0].kind]}."
 
 
@@ -43,31 +48,30 @@ def _examine(patient: Patient) -> Diagnosis:
             *neuron_faults.saturated(patient),
         ]
         findings += [*neuron_faults.vanishing(patient), *_overfitting(patient)]
-    return Diagnosis(findings or [_stalled_or_unfinished(patient)])
+    return Diagnosis(findings or [*_held_back(patient)] or [_stalled_or_unfinished(patient)])
 
 
 def _unscaled(patient: Patient) -> Iterator[Finding]:
     network = patient.network
     parts = {"X": (network.input_neurons, 10), "Y": (network.output_neurons, 20)}
     for (name, (neurons, too_large)), values in zip(parts.items(), patient.examples, strict=True):
-        sizes = np.sqrt(np.mean(values**2, axis=0))
-        is_tiny = 0 < sizes.max() < 0.02
-        columns = np.nonzero((sizes > too_large) | is_tiny)[0]
+        sizes, spans = np.sqrt(np.mean(values**2, axis=0)), np.ptp(values, axis=0)
+        columns = np.nonzero((sizes > too_large) | ((spans > 0) & (spans < 0.02)))[0]
         if columns.size:
-            worst = sizes.argmax()
+            worst = columns[sizes[columns].argmax()]
             yield Finding(
                 "unscaled",
                 [neurons[column].name for column in columns],
                 f"{neurons[worst].name} runs from {values[:, worst].min():.4g} to "
                 f"{values[:, worst].max():.4g}, but starts and learning rates suit sizes near 1.",
-                f"Standardise with {name} = ({name} - {name}.mean(axis=0)) / {name}.std(axis=0), "
-                "then reset() and train again. neurosim.learn() does this for you.",
+                f"Standardise with {name} = ({name} - {name}.mean(axis=0)) / "
+                f"({name}.std(axis=0) + 1e-9), then reset() and train again.",
             )
 
 
 def _diverged(patient: Patient) -> Iterator[Finding]:
     history, has_overflowed = patient.history, patient.history.stop_reason == "diverged"
-    start = probes.mean_loss(history.model_at(0), patient.examples)
+    start = probes.mean_loss(patient.untrained, patient.examples)
     end = probes.mean_loss(patient.network, patient.examples)
     if has_overflowed or end > 10 * start:
         outcome = (
@@ -83,7 +87,7 @@ def _diverged(patient: Patient) -> Iterator[Finding]:
 
 def _linear(patient: Patient) -> Iterator[Finding]:
     hidden = [neuron.activation.name for neuron in patient.network.neurons if neuron.name[0] == "h"]
-    if set(hidden) <= {"linear"} and not checks.has_own_code(patient.network):
+    if set(hidden) <= {"linear"} and not own_code.has_own_code(patient.network):
         answers, yardstick = patient.best_straight_answers(), patient.yardstick
         if not yardstick.is_learned(answers):
             output = "output='sigmoid'" if patient.is_perceptron else "the same output"
@@ -121,9 +125,39 @@ def _overfitting(patient: Patient) -> Iterator[Finding]:
         )
 
 
+def _held_back(patient: Patient) -> Iterator[Finding]:
+    """Look for a setting of the user's that stops it: a frozen weight, no bias, or a penalty."""
+    network, penalty = patient.network, patient.history.plan.penalty
+    parameters, trial = network.parameters(), patient.adam_trial(penalty)
+    frozen = [target for (_, target), link in parameters.items() if not link.learnable]
+    unbiased = [neuron.name for neuron in network.neurons if not neuron.has_bias]
+    if trial.has_learned or trial.has_improved if trial else patient.late_fall > 0.02:
+        return
+    if frozen or unbiased:
+        yield Finding(
+            "stalled",
+            list(dict.fromkeys(frozen + unbiased)),
+            f"{len(frozen)} of {len(parameters)} weights and biases are frozen, and "
+            f"{len(unbiased)} of {len(network.neurons)} neurons have no bias.",
+            "Build it again without learnable=False, learn_bias=False or bias=None.",
+        )
+    elif penalty and (free := patient.adam_trial(Penalty())) and free.has_learned:
+        yield Finding(
+            "stalled",
+            [],
+            f"l1={penalty.l1:g} and l2={penalty.l2:g} hold the weights near 0. A copy that went on "
+            "without them learned.",
+            "reset(), and train with no penalty, or one a hundred times smaller.",
+        )
+
+
 def _stalled_or_unfinished(patient: Patient) -> Finding:
     """A plateau and a local minimum look alike, so try going on, and see."""
-    history, fall, trial = patient.history, patient.late_fall, patient.adam_trial()
+    history, fall, trial = (
+        patient.history,
+        patient.late_fall,
+        patient.adam_trial(patient.history.plan.penalty),
+    )
     evidence = "No epoch was finished."
     if history.loss:
         evidence = f"The loss ended at {history.loss[-1]:.4g}, having changed by {-fall:+.2%} over "
@@ -149,8 +183,9 @@ def _stalled_or_unfinished(patient: Patient) -> Finding:
             "The inputs may say little about the target: find more rows, or better inputs. If "
             "there is a pattern, try much wider layers with optimizer='adam'.",
         )
-    also = " Use a smaller l1 or l2." * bool(history.plan.penalty)
-    also += " But first, check_gradients() on your own code." * checks.has_own_code(patient.network)
+    also = " But first, check_gradients() on your own code." * own_code.has_own_code(
+        patient.network
+    )
     evidence += " A copy that went on with Adam got little further." * bool(trial)
     return Finding(
         "stalled",

@@ -7,7 +7,7 @@ import numpy as np
 from neurosim.inputs import Array
 from neurosim.maths import arrays
 from neurosim.maths.losses import Loss
-from neurosim.network import checks
+from neurosim.network import checks, own_code
 from neurosim.network.network import Network
 from neurosim.training.matrices import Matrices
 from neurosim.training.threads import one_thread
@@ -32,7 +32,7 @@ class Fired(NamedTuple):
 def fire_rows(network: Network, rows: Array, everyone: bool = False) -> Fired:
     """Fire the output neurons, or `everyone`, by matrices unless the user's own code is there."""
     checks.check_objects(network)
-    if checks.has_own_code(network):
+    if own_code.has_own_code(network):
         return fire_neurons(network, rows, everyone)
     with one_thread(), np.errstate(all="ignore"):
         return fire_matrices(Matrices(network), rows, everyone)
@@ -43,7 +43,11 @@ def fire_neurons(network: Network, rows: Array, everyone: bool = False) -> Fired
     watched = network.neurons if everyone else network.output_neurons
     sums, outputs = np.empty((2, len(watched), len(rows)))
     for index, row in enumerate(rows):
-        network.forward(row.tolist())
+        try:
+            network.forward(row.tolist())
+        except OverflowError:  # in the user's own neuron
+            sums[:, index] = outputs[:, index] = np.nan
+            continue
         sums[:, index] = [neuron.weighted_sum for neuron in watched]
         outputs[:, index] = [neuron.output_pulse.value for neuron in watched]
     return Fired(sums, outputs)

@@ -1,12 +1,13 @@
 """The one training loop."""
 
+import inspect
 import math
 import warnings
 from collections.abc import Callable
 
 import numpy as np
 
-from neurosim.errors import NeurosimWarning
+from neurosim.errors import NeurosimError, NeurosimWarning
 from neurosim.inputs import Array
 from neurosim.training.engines import start_engine
 from neurosim.training.examples import Examples
@@ -37,6 +38,7 @@ class Run:
         on_epoch: Callback | None,
         progress: bool | None,
     ) -> None:
+        _check_callback(on_epoch)
         self.model, self.plan, self.on_epoch, self.loss = model, plan, on_epoch, model.loss
         self.state = self.best = model.training_state(plan.optimizer)
         self.best_loss = math.inf
@@ -137,6 +139,11 @@ class Run:
         on_epoch(self.done - 1, self.history)
         old, new = self.state, self.model.training_state(self.plan.optimizer)
         is_rewired = new.links != old.links or not np.array_equal(new.learnable, old.learnable)
+        is_rewired, self.loss = (
+            is_rewired or self.model.loss.name != self.loss.name,
+            self.model.loss,
+        )
+        self.model.history = self.history
         if is_rewired or not np.array_equal(new.values, old.values):
             self.state = new = new.advanced(new.values, new.memory, new.updates, old.epochs)
             self.replay.keep_edit(self.model, new, is_rewired)
@@ -144,8 +151,7 @@ class Run:
 
     def _reason_to_stop(self) -> str | None:
         plan, loss = self.plan, self.history.loss[-1]
-        watched = (self.history.validation_loss or self.history.loss)[-1]
-        if watched < self.best_loss:
+        if plan.patience is not None and (watched := self._present_loss()) < self.best_loss:
             self.best, self.best_loss = self.state, watched
         if self.is_perceptron and loss == 0:
             return "no_errors"
@@ -155,6 +161,14 @@ class Run:
             return "patience"
         return "epochs" if self.done == plan.epochs else None
 
+    def _present_loss(self) -> float:
+        """The loss of the weights as they are now. history.loss is of those met on the way."""
+        if self.history.validation is not None:
+            return self.history.validation_loss[-1]
+        rows, targets = self.history.examples
+        with np.errstate(all="ignore"):
+            return float(self.engine.fire(rows).losses(self.loss, targets).mean())
+
     def _finish(self, reason: str) -> None:
         keeps_best = self.plan.patience is not None and reason in ("patience", "epochs")
         kept: TrainingState = self.best if keeps_best else self.state
@@ -162,3 +176,16 @@ class Run:
         self.replay.offer(self.state, is_last=True)
         self.history.close(reason, self.done, kept.epochs - self.replay.first_epoch)
         self.progress.close(self.done)
+
+
+def _check_callback(on_epoch: Callback | None) -> None:
+    try:
+        if on_epoch is not None:
+            inspect.signature(on_epoch).bind(0, None)
+    except TypeError:
+        raise NeurosimError(
+            "on_epoch must be a function of two arguments, as in "
+            "on_epoch=lambda epoch, history: print(epoch, history.loss[-1])."
+        ) from None
+    except ValueError:  # Some built-in functions do not say what they take.
+        pass

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from neurosim import datasets, inputs
 from neurosim.errors import NeurosimError
 from neurosim.inputs import Array, Data
-from neurosim.network import checks
+from neurosim.network import checks, own_code
 from neurosim.network.network import Network
 from neurosim.network.records import record_of
 from neurosim.training import metrics
@@ -106,12 +106,10 @@ def plot_decision(network: Network, X: Data, Y: Data, output: str, ax: Axes | No
     outputs = [neuron.name for neuron in network.output_neurons]
     column = outputs.index(inputs.choice(output, "output", outputs))
     maps.Plane(examples.inputs)  # Refuse too many inputs before a figure is made.
-    ax, steps = axes_for(ax, (5.2, 4.8)), 64 if checks.has_own_code(network) else 200
-    given = checks.column_names(X)
+    ax, steps = axes_for(ax, (5.2, 4.8)), 64 if own_code.has_own_code(network) else 200
+    given = checks.column_names(X) if hasattr(X, "columns") else []
     names = network.column_names if set(given) == set(network.column_names) else given
-    answer_panel(ax, examples, task, steps, [*map(str, names)], column).show(
-        partial(outputs_of, network)
-    )
+    answer_panel(ax, examples, task, steps, names, column).show(partial(outputs_of, network))
     return ax
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from neurosim.inputs import Array
 from neurosim.maths.optimizers import Adam
 from neurosim.maths.penalties import Penalty
-from neurosim.network import checks
+from neurosim.network import own_code
 from neurosim.network.layer import NeuralLayer
 from neurosim.training import probes
 from neurosim.training.examples import Examples
@@ -39,13 +39,16 @@ class Patient:
         self.examples = probes.some_rows(history.examples)
         self.yardstick = Yardstick(self.examples, history.task)
         self.outputs = self.yardstick.outputs(self.network)
+        self._trials: dict[Penalty, Trial] = {}
         self.is_perceptron = self.network.output_neurons[0].activation.is_threshold
 
     @cached_property
     def has_learned(self) -> bool:
         reason = self.history.stop_reason
-        if reason in ("diverged", "target_loss", "no_errors"):
-            return reason != "diverged"
+        if reason in ("diverged", "no_errors"):
+            return reason == "no_errors"
+        if reason == "target_loss" and self.yardstick.error(self.outputs) < 0.6:
+            return True
         return self.yardstick.is_learned(self.outputs, self.is_perceptron)
 
     @cached_property
@@ -87,12 +90,17 @@ class Patient:
         is_unbounded = self.network.output_neurons[0].activation.high == np.inf
         return f"learning_rate={min(self.rate / 10, usual / (10 if is_unbounded else 1)):g}"
 
-    def adam_trial(self) -> Trial | None:
+    def adam_trial(self, penalty: Penalty) -> Trial | None:
         """Go on with Adam, on a copy; None where that cannot be done, or not quickly."""
-        if self.is_perceptron or checks.has_own_code(self.network):
+        if self.is_perceptron or own_code.has_own_code(self.network):
             return None
+        if penalty not in self._trials:
+            self._trials[penalty] = self._try_adam(penalty)
+        return self._trials[penalty]
+
+    def _try_adam(self, penalty: Penalty) -> Trial:
         network = self.network.copy()
-        updates = self._train(network, self.examples, TRIAL_RATE, self.history.plan.penalty)
+        updates = self._train(network, self.examples, TRIAL_RATE, penalty)
         batches = math.ceil(len(self.history.examples.inputs) / TRIAL_BATCH)
         judges = probes.some_rows(self.history.validation or self.examples)
         before, after = (probes.mean_loss(one, judges) for one in (self.network, network))

@@ -9,7 +9,7 @@ from neurosim.errors import NeurosimError
 from neurosim.inputs import Array
 from neurosim.maths.optimizers import Optimizer
 from neurosim.maths.penalties import Penalty
-from neurosim.network import checks
+from neurosim.network import own_code
 from neurosim.network.network import Network
 
 PRECISIONS: dict[str, type[np.floating]] = {"double": np.float64, "single": np.float32}
@@ -54,7 +54,7 @@ def choose_engine(network: Network, row_count: int, engine: str, precision: str)
     """Return "neurons" or "matrices": by size, and never bypassing the user's own code."""
     inputs.choice(engine, "engine", ["auto", "neurons", "matrices"])
     is_single = inputs.choice(precision, "precision", PRECISIONS) == "single"
-    if checks.has_own_code(network):
+    if own_code.has_own_code(network):
         if engine == "matrices" or is_single:
             raise NeurosimError(
                 "this network has your own neuron or activation, which matrices would bypass. "

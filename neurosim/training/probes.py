@@ -4,7 +4,7 @@ import numpy as np
 
 from neurosim.inputs import Array
 from neurosim.maths.penalties import Penalty
-from neurosim.network import checks
+from neurosim.network import own_code
 from neurosim.network.network import Network
 from neurosim.network.neuron import BIAS
 from neurosim.network.wiring import Link
@@ -34,7 +34,7 @@ def mean_loss(network: Network, examples: Examples) -> float:
 @np.errstate(all="ignore")
 def losses_at(network: Network, links: list[Link], points: Array, examples: Examples) -> Array:
     """The mean loss with these links set to each point's values. Hand it a copy."""
-    matrices = None if checks.has_own_code(network) else Matrices(network)
+    matrices = None if own_code.has_own_code(network) else Matrices(network)
     columns = [list(network.parameters()).index(link) for link in links]
     losses = []
     for point in points:
@@ -51,8 +51,11 @@ def losses_at(network: Network, links: list[Link], points: Array, examples: Exam
 
 def gradients(network: Network, examples: Examples) -> Array:
     """The gradient of the mean loss, for each of network.parameters()."""
-    if checks.has_own_code(network):
-        run_passes(network, *examples, Penalty())
+    if own_code.has_own_code(network):
+        try:
+            run_passes(network, *examples, Penalty())
+        except OverflowError:  # in the user's own neuron
+            return np.full(len(network.parameters()), np.nan)
         return np.array([dendrite.gradient for dendrite in network.parameters().values()])
     matrices = Matrices(network)
     with one_thread(), np.errstate(all="ignore"):

@@ -96,7 +96,7 @@ def plot_surface(history: "History", links: Sequence[Link], ax: Axes | None) -> 
     points = np.column_stack([part.ravel() for part in np.meshgrid(across, up)])
     losses = probes.losses_at(network, links, points, probes.some_rows(history.examples, 256))
     losses = losses.reshape(len(up), len(across))
-    if not np.isfinite(losses).any():
+    if not (losses < plots.LARGEST).any():
         raise NeurosimError("the loss overflows all over this surface. Train at a smaller rate.")
     names = [
         f"bias of {end}" if start == BIAS else f"weight {start} → {end}" for start, end in links

@@ -78,6 +78,12 @@ class Learner(Network):
         if self._state is not None:
             self._state = replace(self._state, optimizer="")
 
+    def disconnect(self, source: str, target: str) -> None:
+        super().disconnect(source, target)
+        if self._state is not None:  # If it is connected again, that is a new dendrite.
+            links = [("", "") if link == (source, target) else link for link in self._state.links]
+            self._state = replace(self._state, links=links)
+
     def add_layer(self, layer: Any) -> None:
         if self._state is not None:
             raise NeurosimError(

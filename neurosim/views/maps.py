@@ -20,7 +20,7 @@ from neurosim.views.diagram import Diagram
 from neurosim.views.figures import label_axes, literal
 from neurosim.views.layout import RADIUS
 from neurosim.views.palette import BLUE, GREY, INK, MARKERS, ORANGE, TYPE_SIZE, class_colour, tint
-from neurosim.views.plots import legend
+from neurosim.views.plots import LARGEST, legend
 
 Predict = Callable[[Array], Array]  # (rows, inputs) -> (rows, outputs)
 Band = tuple[Array, float, float, tuple[float, float, float]]  # field, from, to, colour
@@ -124,8 +124,10 @@ class DecisionMap:
         label_axes(ax, *plane.names[:2])
 
     def show(self, predict: Predict) -> None:
-        fields = np.nan_to_num(predict(self.rows)).T.reshape(
-            -1, len(self.ticks[1]), len(self.ticks[0])
+        fields = (
+            np.nan_to_num(predict(self.rows))
+            .clip(-LARGEST, LARGEST)
+            .T.reshape(-1, len(self.ticks[1]), len(self.ticks[0]))
         )
         leads = [] if self.scale else self._leads(fields)
         paths, colours = [], []

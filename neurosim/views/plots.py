@@ -23,6 +23,7 @@ from neurosim.views.palette import (
 )
 
 SHADES = LinearSegmentedColormap.from_list("shades", [tint(BLUE, 0), tint(BLUE, 0.6)])
+LARGEST = 1e100  # A run that diverges can leave numbers that no axis can be worked out for.
 Curve = tuple[Sequence[float] | Array, Sequence[float] | Array]  # across, up
 
 
@@ -50,7 +51,7 @@ def plot_curves(
                 name = ", ".join(words)
                 (lines[name],) = ax.plot(
                     first + np.arange(len(values)),
-                    values,
+                    np.minimum(values, LARGEST),
                     color=line_colour(number + (is_held_out and len(runs) == 1)),
                     linestyle=DASHES if is_held_out else "-",
                     marker="o" if len(values) <= 30 else "",
@@ -58,6 +59,8 @@ def plot_curves(
                     label=name,
                 )
     _scale_curves(ax, metric)
+    if not ax.lines:
+        ax.set_title("No epoch was finished", fontsize=TYPE_SIZE)
     label_axes(ax, "epoch", metric)
     count_epochs(ax)
     if len(ax.lines) > 1 or runs[0][0]:
@@ -83,8 +86,14 @@ def plot_gradients(epochs: Sequence[int], sizes: Mapping[str, Array], ax: Axes |
     """A line for each layer, on a log scale, where a vanishing gradient shows as a staircase."""
     ax, lines = axes_for(ax), {}
     for number, (name, values) in enumerate(sizes.items()):
-        style = {"color": line_colour(number), "marker": "os^Dv"[number % 5], "markevery": 0.15}
-        (lines[literal(name)],) = ax.plot(epochs, values, linewidth=2, **style)  # type: ignore[arg-type]
+        (lines[literal(name)],) = ax.plot(
+            epochs,
+            np.minimum(values, LARGEST),
+            color=line_colour(number),
+            linewidth=2,
+            marker="os^Dv"[number % 5],
+            markevery=max(len(epochs) // 8, 1),
+        )
     if any((values > 0).any() for values in sizes.values()):
         ax.set_yscale("log", nonpositive="mask")
     label_axes(ax, "epoch", "gradient size (root mean square)")
@@ -99,8 +108,9 @@ def plot_surface(
 ) -> Axes:
     """A contour map of the loss, dark where it is low, with a path from start to end."""
     ax = axes_for(ax, (6.2, 4.8))
-    levels = np.unique(np.quantile(losses[np.isfinite(losses)], np.linspace(0, 1, 15)))
-    levels = levels if len(levels) > 1 else levels + np.array([-0.5, 0.5])
+    losses = np.fmin(losses, LARGEST)
+    levels = np.unique(np.quantile(losses, np.linspace(0, 1, 15)))
+    levels = levels if len(levels) > 1 else levels * [0.5, 1.5] + [-0.5, 0.5]
     colours = SHADES(np.linspace(1, 0, len(levels) - 1))
     bands = ax.contourf(*grid, losses, levels=levels, colors=colours)
     bar = ax.figure.colorbar(bands, cax=ax.inset_axes((1.03, 0, 0.04, 1)), format="%.3g")

@@ -62,10 +62,11 @@ class Scene:
         self._background: Any = None
 
     def _draw_loss_panel(self, has_validation: bool) -> list[Any]:
-        ax, style = self.loss_axes, {"linewidth": 2, "marker": "o", "markevery": slice(-1, None)}
-        curves = ax.plot([], [], color=BLUE, **style)  # type: ignore[arg-type]
+        ax = self.loss_axes
+        style: dict[str, Any] = {"linewidth": 2, "marker": "o", "markevery": slice(-1, None)}
+        curves = ax.plot([], [], color=BLUE, **style)
         if has_validation:
-            curves += ax.plot([], [], color=ORANGE, linestyle=DASHES, **style)  # type: ignore[arg-type]
+            curves += ax.plot([], [], color=ORANGE, linestyle=DASHES, **style)
             lines = dict(zip(["training", "validation"], curves, strict=True))
             legend(
                 ax, lines, loc="lower center", bbox_to_anchor=(0.47, 0.97), ncols=2, frameon=False,
