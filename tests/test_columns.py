@@ -36,7 +36,10 @@ def column(cells, separator=",", beside="1", decimal=None):
         (["3.750"], {"decimal": ",", "separator": ";"}, [3750]),
         (["$1,200", "-$5", "7"], {}, [1200, -5, 7]),
         (["45%", "4.5 %"], {}, [45, 4.5]),
-        (["39.1 mm", "40mm"], {}, [39.1, 40]),
+        (["39.1 mm", "40mm", "41 MM"], {}, [39.1, 40, 41]),
+        (["50 km/h", "7.5 km/h"], {}, [50, 7.5]),
+        (["20 minutes", "45 minutes"], {}, [20, 45]),
+        (["$7.00", "($1,200.50)", "$(3.00)"], {}, [7, -1200.5, -3]),
     ],
 )
 def test_numbers_however_written(cells, options, numbers):
@@ -83,17 +86,19 @@ def test_labels_that_resemble_numbers_or_gaps_stay_labels(cells):
 def test_spellings_of_a_label_are_one_label():
     cells = ["Café", "café", "Café", "CAFE\u0301", "Café.", "NA", "Na"]
     assert column(cells).labels.tolist() == ["Café"] * 5 + ["", "Na"]
+    assert column(["don't know", "Don’t know"]).labels.tolist() == ["don't know"] * 2
 
 
 CHANCE = np.random.default_rng(0)
 COUNT = range(1, 61)
 
 
-def reason_for(name, cells, keep=()):
+def reason_for(name, cells, keep=(), notes=None):
     rows = [(str(cell), str(index % 7), "ab"[index % 2]) for index, cell in enumerate(cells)]
     table = Table([name, "other", "y"], rows, list(range(len(rows))), name != "column 1")
     every_row = np.arange(len(rows))
-    return choose_inputs(table, [Column(table, "y")], every_row, [], list(keep))[1].get(name)
+    notes = [] if notes is None else notes
+    return choose_inputs(table, [Column(table, "y")], every_row, [], list(keep), notes)[1].get(name)
 
 
 @pytest.mark.parametrize(
@@ -112,7 +117,10 @@ def reason_for(name, cells, keep=()):
         ("site", ["Dream"] * 60, "constant"),
         ("spare", [""] * 60, "empty"),
         ("hours", range(1, 11), None),
+        ("identifier", CHANCE.integers(10**5, 10**6, 60), "an id"),
         ("day", COUNT, None),
+        ("temperature", range(20, 80), None),
+        ("angle", range(-30, 30), None),
         ("season", range(1950, 2010), None),
         ("income", CHANCE.integers(10**5, 10**6, 60), None),
         ("shop_id", [1, 2, 3] * 20, None),
@@ -123,6 +131,21 @@ def reason_for(name, cells, keep=()):
 )
 def test_what_is_left_out_and_why(name, cells, reason):
     assert reason_for(name, cells) == reason
+
+
+@pytest.mark.parametrize("numbers", [[4, 5, 6, 7] * 8, range(140, 172)])
+def test_numbers_that_words_turn_into_text_are_pointed_out(numbers):
+    notes = []
+    reason_for("size", [5, "tall", "5ft 4", "dunno", "6-7", "lots", *numbers], notes=notes)
+    assert len(notes) == 1
+    assert "row 1, column 'size' holds 'tall', so that column was read as text" in notes[0]
+
+
+@pytest.mark.parametrize(("others", "ignored"), [("a", {}), ("abc", {"X": "row numbers"})])
+def test_x_is_r_s_row_number_only_in_a_wide_table(others, ignored):
+    cells = {name: CHANCE.random(60).tolist() for name in [*others, "y"]}
+    table = read_table({"X": COUNT} | cells)
+    assert choose_inputs(table, [Column(table, "y")], np.arange(60), [], [], [])[1] == ignored
 
 
 def test_keep_overrules_a_guess():

@@ -179,3 +179,9 @@ def test_new_rows_that_do_not_fit_are_refused(classifier):
         classifier.predict({"size": "big", "colour": "red", "weight": 1})
     with pytest.raises(ns.NeurosimError, match="'owl' is not one of this model's classes"):
         classifier.evaluate(FRAME.assign(kind="owl"))
+
+
+def test_a_list_of_answers_is_not_taken_for_positions_of_columns():
+    rows = [[number, number % 3, number % 5] for number in range(6)]
+    with pytest.raises(ns.NeurosimError, match="6 values, one for each row"):
+        ns.learn(rows, [1, 2, 1, 2, 1, 2], quiet=True)

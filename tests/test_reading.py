@@ -74,6 +74,11 @@ SAME = {
     "units": CLEAN.replace("kind\n", "kind\ncm,(g),\n"),
     "totals": CLEAN + "Total,202,\n",
     "means": CLEAN + "Mean,40.4,\n",
+    "several summaries": CLEAN + "\nClass average,40.4,\nStd dev,8.4,\nMax,52,\n",
+    "workings beside": lines(ending=",,,").replace("35,café,,,", "35,café,,mean,40.4"),
+    "markdown": "".join(f"|{line}|\n" for line in lines("|").splitlines()).replace(
+        "kind|\n", "kind|\n|--:|---|:--|\n"
+    ),
     "header repeated": CLEAN.replace("6.2", "length,mass,kind\n6.2"),
     "footer": CLEAN + "\nSource: the canteen\n",
     "excel's separator line": "sep=;\n" + lines(";"),
@@ -111,6 +116,12 @@ def test_without_a_header_every_row_is_kept(read, above):
         ('"","a"\n"1",5\n"2",7\n', ["column 1", "a"], ("1", "5")),
         ("#,name,x\n1,a,5\n2,b,6\n", ["#", "name", "x"], ("1", "a", "5")),
         ("colour,x\n#ff0000,1\n#00ff00,2\n", ["colour", "x"], ("#ff0000", "1")),
+        ("x;y\n#NV;1\n2;2\n3;4\n", ["x", "y"], ("#NV", "1")),
+        ("label,1x1,1x2\n5,0,9\n3,7,0\n", ["label", "1x1", "1x2"], ("5", "0", "9")),
+        ("400nm,410nm\n.5,.1\n.2,.3\n", ["400nm", "410nm"], (".5", ".1")),
+        ("$5,$1\n6,2\n7,4\n", None, ("$5", "$1")),
+        ("5kg,1m\n6kg,2m\n7kg,4m\n", None, ("5kg", "1m")),
+        ("x,,y\n1,,2\n3,,4\n", ["x", "column 2", "y"], ("1", "", "2")),
         ("x,y\n#N/A,1\n2,2\n", ["x", "y"], ("#N/A", "1")),
         ("sky,play\nsun,yes\nrain,no\nsun,yes\n", ["sky", "play"], ("sun", "yes")),
         ("Tennis,2024,\nsky,air,go\nsun,a,y\nsun,a,n\n", ["sky", "air", "go"], ("sun", "a", "y")),
@@ -139,6 +150,22 @@ def test_symbols_survive_each_encoding(read, label, encoding):
 
 def test_a_label_called_average_is_not_a_summary(read):
     assert len(read("grade,x\ngood,1\npoor,2\ngood,3\naverage,9\n").rows) == 4
+
+
+@pytest.mark.parametrize(
+    ("below", "kept"),
+    [
+        (",78,156", 0),
+        ("Summe,78,156", 0),
+        ("Min,1,2\nMax,12,24\nMean,6.5,13\nSD,3.6,7.2", 0),
+        ("Max,6.5,13.9\nMean,6.5,13.1", 1),
+        ("Max,3,9", 1),
+        ("Zoe,78,9", 1),
+    ],
+)
+def test_summaries_are_told_from_students_by_their_numbers(read, below, kept):
+    marks = "".join(f"pupil {number},{number},{2 * number}\n" for number in range(1, 13))
+    assert len(read(f"name,a,b\n{marks}{below}\n").rows) == 12 + kept
 
 
 def test_lines_are_those_of_the_file(read):

@@ -7,6 +7,7 @@ import unicodedata
 GAPS = frozenset({
     "", "?", "NA", "na", "N/A", "n/a", "N/a", "NaN", "nan", "NAN", "NULL", "null", "<NA>", "NaT",
     "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!",
+    "#NV", "#N/B", "#N/D", "#WERT!", "#WAARDE!", "#VALEUR!", "#VALOR!", "#¡VALOR!", "#¡DIV/0!",
 })  # fmt: skip
 # These are gaps among numbers only. Among labels, "none" and "-" are answers, and "Na" is sodium.
 NUMBER_GAPS = frozenset({"-", "--", "–", "—", ".", "none", "missing", "n.a."}) | {
@@ -24,7 +25,9 @@ def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 
 
 NUMBER_PATTERNS = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
-UNIT = re.compile(r"^([+-]?)([$€£¥₹]) ?(?=[\d.])|(?<=\d) ?([%$€£¥₹]|°? ?[^\W\d_]{1,6}\d?|°)$")
+UNIT = re.compile(
+    r"^([+-]?)([$€£¥₹]) ?(?=[\d.])|(?<=\d) ?([%$€£¥₹]|°? ?[^\W\d_]{1,10}(?:/[^\W\d_]+)?\d?|°)$"
+)
 
 
 class StoredNumber(str):
@@ -75,6 +78,8 @@ def split_unit(cell: str) -> tuple[str, str]:
     >>> split_unit("39.1 mm"), split_unit("-$5"), split_unit("7")
     (('39.1', 'mm'), ('-5', '$'), ('7', ''))
     """
+    if cell.startswith(("($", "$(")) and cell.endswith(")"):  # how Excel writes a loss
+        return "-" + cell[2:-1].strip(), "$"
     match = UNIT.search(cell)
     if not match:
         return cell, ""
@@ -92,7 +97,7 @@ def label_key(label: str) -> str:
     >>> label_key("New  York.") == label_key("new york")
     True
     """
-    key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    key = " ".join(unicodedata.normalize("NFKC", label).casefold().replace("’", "'").split())
     return re.sub(r"^(-?\d+)[.,]0+$", r"\1", key).removesuffix(".") or key
 
 

@@ -57,6 +57,15 @@ class Column:
         return word_share <= 0.1
 
     @cached_property
+    def odd_cell(self) -> str | None:
+        """In labels that are mostly numbers, the first cell that kept them from being numbers."""
+        if self.holds_numbers:
+            return None
+        known = [cell for cell in self.cells[:1000] if cell.lower() not in NUMBER_GAPS]
+        words = [cell for cell in known if not self._read(cell, self.unit)]
+        return words[0] if 0 < 2 * len(words) < len(known) else None
+
+    @cached_property
     def unit(self) -> str:
         """The unit or currency that most of the numbers are written with, if any."""
         if self._plain_numbers is not None:
@@ -87,7 +96,7 @@ class Column:
     @staticmethod
     def _read(cell: str, unit: str) -> dict[str, float]:
         number, own_unit = split_unit(cell)
-        return readings_of(number) if own_unit in ("", unit) else {}
+        return readings_of(number) if own_unit.lower() in ("", unit.lower()) else {}
 
     @cached_property
     def _plain_numbers(self) -> Array | None:

@@ -10,11 +10,14 @@ from neurosim.tabular.columns import FEW, Column
 from neurosim.tabular.encoding import Categories, Input, Numbers
 from neurosim.tabular.reading import Table, unnamed
 
-THINGS = "row|serial|sample|obs|subject|participant|patient|student|customer|employee|passenger"
-NUMBERED = rf"{THINGS}|user|line|case|record|roll|account|order|ticket|invoice|phone|s|sl|sr"
+THINGS = (
+    "row|serial|sample|obs|subject|participant|respondent|patient|student|customer|employee"
+    "|passenger"
+)
+NUMBERED = rf"{THINGS}|index|user|line|case|record|roll|account|order|ticket|invoice|phone|s|sl|sr"
 ID_NAME = re.compile(
-    rf"(.* )?(id|uuid|guid)|id .*|#|index|idx|unnamed 0|row ?names?|{THINGS}|({NUMBERED})id"
-    rf"|(({NUMBERED}) ?)?(code )?(number|num|no|nr|code)"
+    rf"(.* )?(id|identifier|uuid|guid)|id .*|#|index|idx|unnamed 0|row ?names?|{THINGS}"
+    rf"|({NUMBERED})id|(({NUMBERED}) ?)?(code )?(number|num|no|nr|code)"
 )
 # A column of one of these may well count 1, 2, 3, and still be what the target depends on.
 MEASURE_NAME = re.compile(r"\b(x\d*|t|time|(second|minute|hour|day|week|month|year|step)s?|age)\b")
@@ -26,7 +29,12 @@ DATE = re.compile(
 
 
 def choose_inputs(
-    table: Table, targets: list[Column], rows: Array, ignore: list[str], keep: list[str]
+    table: Table,
+    targets: list[Column],
+    rows: Array,
+    ignore: list[str],
+    keep: list[str],
+    notes: list[str],
 ) -> tuple[list[Input], dict[str, str]]:
     """Return the coding of each input, fitted to these rows, and the reason for each left out."""
     names = [name for name in table.header if name not in [target.name for target in targets]]
@@ -38,7 +46,13 @@ def choose_inputs(
         column = Column(table, name)
         if name in ignore:
             ignored[name] = "asked to be ignored"
-        elif reason := _reason_to_leave_out(column, rows, targets[0], name in keep, len(names)):
+            continue
+        if cell := column.odd_cell:
+            notes.append(
+                f"{column.place_of(cell)} holds {cell[:40]!r}, so that column was read as text. "
+                "If it is one of numbers, correct or empty such cells."
+            )
+        if reason := _reason_to_leave_out(column, rows, targets[0], name in keep, len(names)):
             ignored[name] = reason
         else:
             codings.append((Numbers if column.holds_numbers else Categories).fit(column, rows))
@@ -72,7 +86,8 @@ def _reason_to_leave_out(
         return _kind_of_text(distinct, len(known), len(rows), rivals)
     if rivals > 1 and "date" in words.split() and 20_000 < min(distinct) < max(distinct) < 60_000:
         return "dates or times"  # as a spreadsheet counts them, in days since 1900
-    if rivals == 1 or MEASURE_NAME.search(words) or (known % 1).any():
+    is_from_r = column.name == "X" and rivals > 2  # R's name for row numbers that it reads back
+    if rivals == 1 or (MEASURE_NAME.search(words) and not is_from_r) or (known % 1).any():
         return None
     if _counts_rows(column):
         return "row numbers"
@@ -113,6 +128,8 @@ def _counts_rows(column: Column) -> bool:
     span, rises = np.ptp(numbers) + 1, bool((np.diff(numbers) > 0).all())
     if len(numbers) < 2 * FEW or 1900 < numbers.min() <= numbers.max() < 2100:
         return False  # In so small a table, 1, 2, 3 is as likely the hours that someone studied.
+    if numbers.min() < 0 or FEW <= numbers.min() < 100:
+        return False  # Nobody numbers rows from −5 or from 20, but temperatures run so.
     if is_first and rises:
         return bool(span <= 1.25 * len(numbers))
     return bool(span == len(numbers) and (rises or numbers.min() in (0, 1)))

@@ -3,21 +3,35 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import pairwise
+from statistics import fmean, median
 
-from neurosim.errors import NeurosimError, count_of
-from neurosim.tabular.cells import GAPS, is_number, is_word, label_key, name_key, parse_number
+from neurosim.errors import NeurosimError, count_of, some_of
+from neurosim.tabular.cells import (
+    GAPS,
+    is_number,
+    is_word,
+    label_key,
+    name_key,
+    parse_number,
+    split_unit,
+)
 from neurosim.tabular.splitting import SAMPLE_ROWS, Row, filled_width, usual_width
 
 TOP_ROWS = 40  # a header is looked for this far down
+MOST_SUMMARIES = 8  # rows of totals, means and the like
+HAND_MADE_ROWS = 5000  # Nobody adds up a longer table without saying so.
 UNIT = re.compile(
     r"[(\[].*[)\]]|-+|[%$€£]|°.?|\w{1,4}/\w{1,4}|[kcmµμn]?(m[23²³]?|g|s|l|v|a|w|j|n|pa|hz)"
     r"|units?|years?|days?|h|min|usd|eur|lbs?|in|ft|mph|ppm",
     re.IGNORECASE,
 )
 TOTAL = re.compile(r"(grand )?totals?:?")
-SUMMARY = re.compile(r"(sum|mean|average|avg):?")
+STATISTIC = re.compile(
+    r"\b(totals?|sum|mean|average|avg|median|mode|min(imum)?|max(imum)?|range|count|variance"
+    r"|sd|std|stdev|dev(iation)?|mittelwert|durchschnitt|moyenne|media|promedio)\b"
+)
 
 
 def filled(row: Row) -> int:
@@ -32,8 +46,10 @@ class Layout:
         self.rows, self.spaced = rows, spaced
         self.width = usual_width(rows)
         even = [row.cells for row in rows[: 5 * SAMPLE_ROWS] if len(row.cells) == self.width]
+        columns = list(zip(*even, strict=True))
         # How often each label occurs in each column of text; None for a column of numbers.
-        self.labels = [_labels_unless_numbers(column) for column in zip(*even, strict=True)]
+        self.labels = [_labels_unless_numbers(column) for column in columns]
+        self.lettered = [any(map(_has_letters, _below_the_top(column))) for column in columns]
         self.used_width = sum(labels != Counter() for labels in self.labels)
         self.has_numbers = None in self.labels
 
@@ -55,8 +71,9 @@ class Layout:
             body = body[1:]
         if heading and any(map(is_word, heading.cells)) and self.width > 1:
             body = [row for row in body if row.cells != heading.cells]  # files joined end to end
-        while len(body) > 2 and self._is_footer(body):
+        while len(body) > 2 and self._is_remark(body[-1], body[-2]):
             body.pop()
+        body = self._above_summaries(body)
         if heading and self._has_row_names(heading, body):
             heading = Row(heading.line, ("", *heading.cells))
         kept = {row.line for row in body} | {heading.line if heading else 0}
@@ -69,11 +86,13 @@ class Layout:
     def _likeness(self, row: Row) -> int:
         """Count the cells that are like their column, less the words that stand among numbers."""
         likeness = 0
-        for cell, labels in zip(row.cells, self.labels, strict=False):
-            if labels is None:
-                likeness += is_number(cell) - is_word(cell)
-            else:
+        for cell, labels, has_letters in zip(row.cells, self.labels, self.lettered, strict=False):
+            if labels is not None:
                 likeness += labels[label_key(cell)] > 1
+            elif _has_letters(cell) and not has_letters:
+                likeness -= 1  # Over plain numbers, 1x1 and 400nm are names.
+            else:
+                likeness += is_number(cell) - is_word(cell)
         return likeness
 
     def _is_comment(self, row: Row) -> bool:
@@ -175,17 +194,25 @@ class Layout:
         are_units = all(UNIT.fullmatch(cell) and cell not in GAPS for cell in cells)
         return self.has_numbers and text_is_blank and are_units
 
-    def _is_footer(self, body: list[Row]) -> bool:
-        last = body[-1]
-        index, first = next((index, cell) for index, cell in enumerate(last.cells) if cell)
-        if filled(last) == 1 and is_word(first) and self.used_width > 1:
-            is_remark = " " in first and (last.line > body[-2].line + 1 and ":" in first)
-            return len(last.cells) == 1 or index >= self.width or is_remark
-        key = label_key(first)
-        labels = self.labels[index] if index < self.width else None
-        if labels and labels[key] > 1:
+    def _is_remark(self, last: Row, above: Row) -> bool:
+        index, text = _first_cell(last)
+        if filled(last) > 1 or not is_word(text) or self.used_width < 2:
             return False
-        return bool(TOTAL.fullmatch(key) or (SUMMARY.fullmatch(key) and _sums_up(last, body[:-1])))
+        is_set_apart = " " in text and ":" in text and last.line > above.line + 1
+        return len(last.cells) == 1 or index >= self.width or is_set_apart
+
+    def _above_summaries(self, body: list[Row]) -> list[Row]:
+        """Cut at the first of the closing rows that sums up the rest. Max may be a student."""
+        end = len(body)
+        for start in reversed(range(max(end - MOST_SUMMARIES, 2), end)):
+            row, above = body[start], body[:start]
+            index, text = _first_cell(row)
+            key, labels = label_key(text), self.labels[index] if index < self.width else None
+            if not STATISTIC.search(key) or (labels and labels[key] > 1):
+                return above if _is_exact_total(row, above) else body[:end]
+            if TOTAL.fullmatch(key) or _sums_up(row, above):
+                end = start
+        return body[:end]
 
     def _has_row_names(self, heading: Row, body: list[Row]) -> bool:
         """R writes a name before each row, and nothing above those names."""
@@ -232,10 +259,37 @@ def find_roster(rows: list[Row], names: Collection[str]) -> tuple[Row | None, li
     return heading, padded, [row.line for row in rows if row.line not in kept]
 
 
-def _labels_unless_numbers(column: Sequence[str]) -> Counter[str] | None:
-    # The top of a column may hold titles, so judge by the bottom, where there is enough of it.
+def without_side_notes(rows: list[Row], notes: list[str]) -> list[Row]:
+    """Drop what a few rows hold to the right of an empty column, as workings in a sheet do."""
+    has_begun = False
+    for index in range(usual_width(rows[:SAMPLE_ROWS])):
+        if any(any(row.cells[index : index + 1]) for row in rows):
+            has_begun = True
+        elif has_begun:
+            lines = [row.line for row in rows if any(row.cells[index:])]
+            if 0 < 2 * len(lines) < len(rows) - 1:
+                notes.append(f"Skipped the cells beside the table, on lines: {some_of(lines)}.")
+                return [Row(line, cells[:index]) for line, cells in rows if any(cells[:index])]
+    return rows
+
+
+def _has_letters(cell: str) -> bool:
+    """Tell whether letters follow the cell's digits, as a unit's do."""
+    return split_unit(cell)[1][:1].isalpha()
+
+
+def _first_cell(row: Row) -> tuple[int, str]:
+    return next((index, cell) for index, cell in enumerate(row.cells) if cell)
+
+
+def _below_the_top(column: Sequence[str]) -> list[str]:
+    """The top of a column may hold titles, so it is judged by some cells from further down."""
     cells = [cell for cell in column if cell not in GAPS]
-    judged = cells[min(len(cells) // 2, TOP_ROWS) :][:30]
+    return cells[min(len(cells) // 2, TOP_ROWS) :][:30]
+
+
+def _labels_unless_numbers(column: Sequence[str]) -> Counter[str] | None:
+    judged = _below_the_top(column)
     numbers = sum(map(is_number, judged))
     if numbers and numbers >= sum(map(is_word, judged)):
         return None
@@ -250,15 +304,41 @@ def _counting_run(row: Row) -> list[int]:
     return run if counts_up else []
 
 
-def _sums_up(last: Row, above: list[Row]) -> bool:
-    """Tell a row of means from a row whose first label happens to be 'average'."""
-    agree = []
-    for index, stated in enumerate(map(parse_number, last.cells)):
-        parsed = (parse_number(row.cells[index]) for row in above if index < len(row.cells))
+def _numbers_over(row: Row, above: list[Row]) -> Iterator[tuple[float, list[float]]]:
+    """Yield each number of a row, with the numbers that stand over it."""
+
+    def number(cell: str) -> float | None:
+        return parse_number(split_unit(cell)[0])
+
+    for index, stated in enumerate(map(number, row.cells)):
+        parsed = (number(other.cells[index]) for other in above if index < len(other.cells))
         if stated is not None and (values := [value for value in parsed if value is not None]):
-            results = (sum(values), sum(values) / len(values))
-            agree.append(any(math.isclose(stated, result, rel_tol=0.01) for result in results))
-    return 2 * sum(agree) > len(agree)
+            yield stated, values
+
+
+def _sums_up(row: Row, above: list[Row]) -> bool:
+    """Tell a row of means from a row whose first label happens to be 'average'."""
+    pairs = list(_numbers_over(row, above))
+
+    def agreeing(statistic: Callable[[list[float]], float]) -> int:
+        return sum(math.isclose(stated, statistic(over), rel_tol=0.02) for stated, over in pairs)
+
+    # Any row may hold some of the least or greatest values, so here every column must agree.
+    is_rank = max(agreeing(median), agreeing(min), agreeing(max)) == len(pairs)
+    is_sum_or_mean = 2 * max(agreeing(sum), agreeing(fmean)) > len(pairs)
+    return is_sum_or_mean or (is_rank and bool(pairs) and len(above) >= 10)
+
+
+def _is_exact_total(row: Row, above: list[Row]) -> bool:
+    """A row of sums gives itself away, with no label or with one in any language."""
+    if not 10 <= len(above) <= HAND_MADE_ROWS:
+        return False
+    stands_out = False
+    for stated, values in _numbers_over(row, above):
+        if not math.isclose(stated, sum(values)):
+            return False
+        stands_out |= stated > 2 * max(values) > 0
+    return stands_out
 
 
 def _header_in_doubt(row: Row) -> NeurosimError:

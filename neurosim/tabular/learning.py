@@ -75,8 +75,8 @@ def learn(
     is_tiny = _is_tiny(table, names)
     share = (0.0 if is_tiny else VALIDATION_SHARE) if validation is None else validation
     training, held = _split(columns, classes, share, seed)
-    roles = (targets.named_columns(table, given) for given in (ignore, keep))
-    codings, ignored = choose_inputs(table, columns, training, *roles)
+    ignore, keep = (targets.named_columns(table, given) for given in (ignore, keep))
+    codings, ignored = choose_inputs(table, columns, training, ignore, keep, notes)
     fitted: list[Target] = [*classes] or [Numbers.fit(column, training) for column in columns]
     schema = Schema(table.header, table.has_header, codings, fitted, ignored)
     _check_size(schema, table)

@@ -12,7 +12,7 @@ import charset_normalizer
 
 from neurosim.errors import NeurosimError, count_of, some_of, unknown_name
 from neurosim.tabular.cells import StoredNumber, name_key, readings_of, split_unit
-from neurosim.tabular.layout import Layout, find_roster
+from neurosim.tabular.layout import Layout, find_roster, without_side_notes
 from neurosim.tabular.splitting import SPACED_CELL, Row, split_text
 from neurosim.tabular.workbook import cell_text, read_workbook
 
@@ -138,6 +138,7 @@ def _from_file(
     if is_roster:
         heading, body, skipped = find_roster(rows, names)
     else:
+        rows = without_side_notes(rows, notes)
         heading, body, skipped = Layout(rows, separator in SPACED_CELL).find(header, names)
     if skipped:
         notes.append(

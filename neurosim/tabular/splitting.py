@@ -18,6 +18,8 @@ SPACED_CELL = {
     SPACES: re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)'),
     WIDE_SPACES: re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+(?: \S+)*)'),
 }
+# Excel's "sep=;", and the fence and the rule of a table copied from a chat, are not rows.
+MARKUP = re.compile(r"sep=|```|\| ?:?--[-|: ]*$")
 SAMPLE_ROWS, SAMPLE_CHARACTERS = 200, 100_000
 LONGEST_LINE = 500_000
 
@@ -34,8 +36,7 @@ def split_text(
 ) -> tuple[list[Row], str]:
     """Return the rows that hold anything, and their separator."""
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    # Excel's "sep=;" and the fence of a block copied from a chat are not part of the table.
-    lines = ["" if line.startswith(("sep=", "```")) else line for line in lines]
+    lines = ["" if MARKUP.match(line) else line for line in lines]
     if (longest := max(map(len, lines))) > LONGEST_LINE:
         raise NeurosimError(
             f"it has a line of {longest:,} characters, and the limit is {LONGEST_LINE:,}. "
