@@ -39,6 +39,8 @@ def write_model(path: PathLike, record: NetworkRecord, table: dict[str, Any] | N
         "seed": record.seed,
         "layers": [_layer_to_json(layer, layer is record.layers[0]) for layer in record.layers],
     }
+    if record.column_names:
+        content["network"]["columns"] = list(record.column_names)
     return write_file(path, _laid_out(content) + "\n")
 
 
@@ -179,7 +181,10 @@ def _network_from_json(network: Any, supplied: dict[tuple[str, str], Part]) -> N
             )
         )
     seed = inputs.whole(network["seed"], "the seed", at_least=0)
-    return NetworkRecord(tuple(layers), part("loss", network["loss"]), seed)
+    columns = [expect(name, str, "a column") for name in network.get("columns", [])]
+    if columns and len(set(columns)) != len(names):
+        raise NeurosimError("its columns do not fit its inputs")
+    return NetworkRecord(tuple(layers), part("loss", network["loss"]), seed, tuple(columns))
 
 
 def _neuron_from_json(neuron: Any, places: dict[str, int]) -> NeuronRecord:

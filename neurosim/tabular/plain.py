@@ -21,7 +21,7 @@ class PlainModel:
 
     def __init__(self, network: NetworkModel) -> None:
         self.network = network
-        self.input_names = [neuron.name for neuron in network.input_neurons]
+        self.input_names = network.column_names or [neuron.name for neuron in network.input_neurons]
         self.output_names = [neuron.name for neuron in network.output_neurons]
 
     def _read(self, source: Any, reading: dict[str, Any]) -> tuple[Table, list[str], list[str]]:
