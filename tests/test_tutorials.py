@@ -33,3 +33,13 @@ def test_a_notebook(path, tmp_path):
     assert len(solved) >= 2
     assert [printed(cell)[:16] for cell in unanswered] == ["Not answered yet"] * len(solved)
     assert [printed(cell) for cell in solved] == ["Right!\n"] * len(solved)
+
+
+def test_the_doctors_notebook_shows_the_faults_that_it_promises():
+    cells = nbformat.read(notebooks()[5], 4).cells
+    shown = [
+        cell.outputs[0].data["text/plain"] for cell in cells if cell.source.endswith("diagnose()")
+    ]
+    assert " ".join(text.split(":")[0] for text in shown) == (
+        "twins linear dead saturated vanishing diverged stalled unfinished"
+    )

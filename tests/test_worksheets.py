@@ -243,5 +243,7 @@ def test_zeros_and_copied_weights_earn_nothing(sheets):
     assert sheet.mark(dict.fromkeys(sheet.answers, 0) | copied).score == 0
 
 
-def test_too_few_decimals_are_called_that():
+def test_too_few_decimals_are_called_that_and_nothing_worse(sheets):
+    for sheet in sheets:
+        assert not any(mark.mistakes for mark in sheet.mark(work(sheet, decimals=2)).values())
     assert "at least 3 decimals" in ns.Worksheet(*mazur()).mark({"z(h1)": 0.38})["z(h1)"].feedback

@@ -11,7 +11,7 @@ from neurosim.classroom.class_set import (
     name_columns,
     write_table,
 )
-from neurosim.classroom.marking import Marks
+from neurosim.classroom.marking import TOO_ROUGH, Marks
 from neurosim.classroom.slips import FEEDBACK
 from neurosim.classroom.worksheet import Worksheet
 from neurosim.errors import NeurosimError, some_of, unknown_name
@@ -23,6 +23,7 @@ from neurosim.views.blocks import Block, Heading, Table, Text
 from neurosim.views.document import Document
 
 BLANK_HEADER = re.compile(r"\d|loss$|(z|a|δ|delta|grad|new) ?\(", re.IGNORECASE)
+ROUNDING = "too_few_decimals"
 GRADE_HEADERS = ["name", "score", "out of", "followed", "wrong", "blank", "slips"]
 
 
@@ -82,7 +83,8 @@ def _read_answers(
 
 
 def _slips_in(marks: Marks) -> list[str]:
-    return [name for mark in marks.values() for name in mark.mistakes]
+    rounding = [ROUNDING] * any(mark.is_too_rough for mark in marks.values())
+    return [name for mark in marks.values() for name in mark.mistakes] + rounding
 
 
 def _grade_row(name: str, marks: Marks) -> list[str]:
@@ -95,7 +97,9 @@ def _grade_row(name: str, marks: Marks) -> list[str]:
 
 def _common_slips(everyone: list[Marks]) -> list[Block]:
     students = Counter(name for marks in everyone for name in dict.fromkeys(_slips_in(marks)))
-    rows = [[name, str(count), FEEDBACK[name]] for name, count in students.most_common()]
+    rows = [
+        [name, str(count), FEEDBACK.get(name, TOO_ROUGH)] for name, count in students.most_common()
+    ]
     return [
         Table(["Slip", "Students", "What it means"], rows)
         if rows

@@ -13,6 +13,7 @@ from neurosim.views.numbers import fixed
 
 FEWEST_DECIMALS = 3  # An answer with fewer is read with zeros added: 0.4 is 0.400.
 MOST_DECIMALS = 9
+TOO_ROUGH = f"Close, but write at least {FEWEST_DECIMALS} decimals."
 BLANKS = ("", "-", "?", "none", "nan", "<na>")
 
 
@@ -72,8 +73,8 @@ class Mark:
             return "Right." if self.correct else "Right, given your earlier value."
         if self.blank:
             return "Left blank."
-        if self.is_too_rough and not self.mistakes:
-            return f"Close, but write at least {FEWEST_DECIMALS} decimals."
+        if self.is_too_rough:
+            return TOO_ROUGH
         return " Or: ".join(FEEDBACK[name] for name in self.mistakes) or "This value is wrong."
 
 
@@ -120,8 +121,13 @@ def half_unit(decimals: int) -> float:
 class Marker:
     """Goes down one student's sheet. `known` starts as the givens, and gains each line in turn."""
 
-    def __init__(self, pencil: Pencil, givens: Mapping[Quantity, Known], decimals: int) -> None:
-        self.pencil, self.known, self.decimals = pencil, dict(givens), decimals
+    def __init__(
+        self, pencil: Pencil, givens: Mapping[Quantity, Known], answers: list[Written]
+    ) -> None:
+        self.pencil, self.known = pencil, dict(givens)
+        # How roughly they may have kept what they did not write, and how finely they do write.
+        self.decimals = min((answer.decimals for answer in answers), default=FEWEST_DECIMALS)
+        self.most_shown = max((answer.shown for answer in answers), default=0)
 
     def mark(self, line: Quantity, truth: float, written: Written | None) -> Mark:
         ways = list(self.pencil.ways(line))
@@ -137,11 +143,12 @@ class Marker:
         self.known[line] = Known(written.value, half_unit(written.decimals), not correct)
         if correct or fitting:
             return Mark(written.text, truth, correct, follows=not correct)
+        if self.most_shown == 2 and right[0].holds(written._replace(decimals=2)):
+            return Mark(written.text, truth, is_too_rough=True)  # That can pass for any small slip.
         slips = [way.slip for way in ways if way.slip and self._worked(line, way).holds(written)]
         if written.value == 0 and not slips:  # or a column of zeros would all follow from one
             self.known[line] = unwritten
-        is_rough = written.shown > 0 and right[0].holds(written._replace(decimals=written.shown))
-        return Mark(written.text, truth, False, False, list(dict.fromkeys(slips)), is_rough)
+        return Mark(written.text, truth, mistakes=list(dict.fromkeys(slips)))
 
     def _worked(self, line: Quantity, way: Way) -> Known:
         """Work the line, and add up how far each rounding that went into it could move it."""

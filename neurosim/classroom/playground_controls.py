@@ -44,7 +44,11 @@ class Controls:
         )
         self.seed = _menu("Seed", sorted({*range(10), setup.seed}), setup.seed)
         self.features = {
-            name: widgets.Checkbox(description=name, indent=False, layout={"width": "auto"})
+            name: widgets.Checkbox(
+                description=name,
+                indent=False,
+                layout={"width": "auto", "margin": "2px 2px 2px 16px"},
+            )
             for name in datasets.FEATURES
         }
         self.layers = _menu("Hidden layers", range(MOST_LAYERS + 1), count)
@@ -65,7 +69,8 @@ class Controls:
             "l2": _menu("L2", [0.0, *RATES[:6]], 0.0),
         }
         self.buttons = {
-            name: widgets.Button(description=name, layout={"width": "8.5em"}) for name in BUTTONS
+            name: widgets.Button(description=name, layout={"width": "auto", "min_width": "7em"})
+            for name in BUTTONS
         }
         self.buttons["Play"].button_style = "primary"
         self.status, self.below = widgets.HTML(), widgets.HTML()

@@ -120,15 +120,14 @@ class Worksheet(Document):
         written = {
             self.key_of(name): marking.read_answer(answer) for name, answer in answers.items()
         }
-        decimals = min((answer.decimals for answer in written.values() if answer), default=3)
         # A student works from the givens as they are printed.
         givens = {
             name: Known(value, abs(value - round(value, GIVEN_DECIMALS)))
             for name, value in self.givens().items()
         }
+        marker = Marker(self.pencil({}), givens, [answer for answer in written.values() if answer])
         if self.part == "backward":
-            decimals = min(decimals, GIVEN_DECIMALS)
-        marker = Marker(self.pencil({}), givens, decimals)
+            marker.decimals = min(marker.decimals, GIVEN_DECIMALS)
         marks = {
             line.key: marker.mark(Quantity.at(line.place), line.value, written.get(line.key))
             for line in self.lines

@@ -29,7 +29,7 @@ def verdict(history: History) -> str | None:
     if patient.has_learned:
         return None
     is_finite = history.stop_reason != "diverged"
-    score = f" (training {patient.yardstick.describe(patient.outputs)})" * is_finite
+    score = f" (it ends at training {patient.yardstick.describe(patient.outputs)})" * is_finite
     if len(patient.network.parameters()) > QUICK_TO_EXAMINE:
         return f"Not learned{score}."
     return f"Not learned{score}: {SUMMARIES[_examine(patient)[0].kind]}."

@@ -76,6 +76,7 @@ def document(body: str) -> str:
     return (
         "\\documentclass{article}\n\\usepackage[T1]{fontenc}\n\\usepackage[margin=2cm]{geometry}\n"
         "\\usepackage{amsmath,array,color,graphicx,longtable}\n\\setlength{\\parindent}{0pt}\n"
+        "\\setcounter{LTchunksize}{500}\n"  # so that columns line up after one run of LaTeX
         f"\\setlength{{\\parskip}}{{1ex}}\n\\begin{{document}}\n\n{body}\n\\end{{document}}\n"
     )
 
@@ -117,7 +118,7 @@ def _wrapping(share: float) -> str:
 
 
 def _longtable(columns: str, header: list[str], rows: list[list[str]]) -> str:
-    head = [" & ".join(header) + r" \\ \hline \endhead"] if any(header) else []
+    head = [" & ".join(header) + r" \\ \hline"] if any(header) else []
     body = [" & ".join(row) + r" \\[2pt]" for row in rows]
     return "\n".join(
         [rf"\begin{{longtable}}[l]{{@{{}}{columns}@{{}}}}", *head, *body, r"\end{longtable}"]

@@ -32,7 +32,7 @@ class Progress:
         """Show that so many epochs are done, if it is time to."""
         now = time.monotonic()
         if now >= self._due:
-            self._show(done)
+            self._show(done, done / self.total)
             is_live = self._is_terminal or terminal.in_notebook()
             # A line cannot be rewritten in a pipe, so each wait is longer than the one before.
             self._due = now + (0.1 if is_live else max(now - self._started, 2.0))
@@ -40,18 +40,18 @@ class Progress:
     def close(self, done: int) -> None:
         """Leave the last figures standing, if any were shown."""
         if self._last_line:
-            self._show(done)
+            self._show(done, share=1.0)
             if self._is_terminal and self._display is None:
                 terminal.note("")
 
-    def _show(self, done: float) -> None:
+    def _show(self, done: float, share: float) -> None:
         line = f"epoch {int(done):,}/{self.total:,}  {self.figures()}".rstrip()
         if terminal.in_notebook():
-            bar = f'<progress value="{done}" max="{self.total}"></progress> {escape(line)}'
+            bar = f'<progress value="{share:.3f}"></progress> {escape(line)}'
             self._show_in_notebook({"text/html": bar, "text/plain": line})
         elif self._is_terminal:
             width = shutil.get_terminal_size().columns - 1
-            bar = "#" * int(BAR_LENGTH * done / self.total)
+            bar = "#" * int(BAR_LENGTH * share)
             sys.stderr.write(f"\r{f'[{bar:.<{BAR_LENGTH}}] {line}':{width}.{width}}")
             sys.stderr.flush()
         elif line != self._last_line:

@@ -16,7 +16,7 @@ from neurosim.network.records import NetworkRecord
 from neurosim.network.wiring import Link
 from neurosim.views.diagram import Diagram
 from neurosim.views.figures import label_axes, private_figure
-from neurosim.views.layout import Layout
+from neurosim.views.layout import RADIUS, Layout
 from neurosim.views.maps import NeuronMaps, Plane, Predict
 from neurosim.views.palette import BLUE, DASHES, INK, ORANGE, TYPE_SIZE
 from neurosim.views.plots import count_epochs, legend
@@ -42,10 +42,13 @@ class Scene:
     ) -> None:
         self.figure = private_figure(SIZE, dpi=DPI, facecolor="white", layout="none")
         layout = Layout(network, characters=0, notes=0)
+        layout.left -= 70 if plane else 0  # room for the inputs' names
         self.diagram = Diagram(network, layout, self.figure.add_axes((0.005, 0.01, 0.37, 0.98)))
         self.maps = plane and NeuronMaps(self.diagram, plane, steps=20)
         if plane is None:
             self.diagram.name_neurons()
+        else:
+            self._name_inputs([*plane.names[: plane.dimensions], *plane.derived])
         self.panel = panel(self.figure.add_axes((0.435, 0.15, 0.245, 0.7)))
         self.loss_axes = self.figure.add_axes((0.8, 0.15, 0.18, 0.7))
         self.curves = self._draw_loss_panel(has_validation)
@@ -60,6 +63,12 @@ class Scene:
             self.caption,
         ]
         self._background: Any = None
+
+    def _name_inputs(self, labels: list[str]) -> None:
+        for name, label in zip(self.diagram.network.layers[0].names, labels, strict=True):
+            if name in self.diagram.layout.centres:
+                x, y = self.diagram.layout.centres[name]
+                self.diagram.write(x - RADIUS - 5, y, label, 18, ha="right")
 
     def _draw_loss_panel(self, has_validation: bool) -> list[Any]:
         ax = self.loss_axes

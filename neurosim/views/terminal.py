@@ -32,8 +32,8 @@ def say(text: str = "", file: TextIO | None = None) -> None:
 
 
 def note(text: str) -> None:
-    """Print a note or progress, on standard error."""
-    say(text, sys.stderr)
+    """Print a note or progress, on standard error; but a notebook would show that as a fault."""
+    say(text, sys.stdout if in_notebook() else sys.stderr)
 
 
 def output_encoding() -> str | None:
