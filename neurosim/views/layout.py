@@ -74,6 +74,8 @@ class Layout:
         spacing = 2 * RADIUS + self.note_room + (22 if self.is_labelled else 9)
         self._reach = spacing * (tallest - 1) / 2
         self.gap = max(135.0, 1.5 * self._reach * min(1, 3 / len(shown)))
+        if not self.has_notes and self.is_whole:  # Close the columns up, for larger neurons.
+            self.gap = max(135.0, 0.6 * self.gap)
         if self.is_labelled:
             busiest = max(len(left) * len(right) for left, right in itertools.pairwise(shown))
             self.gap = max(self.gap, 110 + self.label_width * (1.3 + busiest / 5))

@@ -51,8 +51,11 @@ class Progress:
             self._show_in_notebook({"text/html": bar, "text/plain": line})
         elif self._is_terminal:
             width = shutil.get_terminal_size().columns - 1
-            bar = "#" * int(BAR_LENGTH * share)
-            sys.stderr.write(f"\r{f'[{bar:.<{BAR_LENGTH}}] {line}':{width}.{width}}")
+            length = min(max(width - len(line) - 3, 4), BAR_LENGTH)
+            fitted = f"[{'#' * int(length * share):.<{length}}] {line}"
+            while len(fitted) > width and "  " in fitted:  # Drop a figure whole, never its end.
+                fitted = fitted.rpartition("  ")[0]
+            sys.stderr.write(f"\r{fitted:{width}}")
             sys.stderr.flush()
         elif line != self._last_line:
             terminal.note(line)
