@@ -1,13 +1,11 @@
 """Find the table among the rows of a file: under its titles, above its totals, with its header."""
 
-import math
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
-from statistics import fmean, median
 
-from neurosim.errors import NeurosimError, count_of, some_of
+from neurosim.errors import NeurosimError, count_of
 from neurosim.tabular.cells import (
     GAPS,
     is_number,
@@ -18,19 +16,13 @@ from neurosim.tabular.cells import (
     split_unit,
 )
 from neurosim.tabular.splitting import SAMPLE_ROWS, Row, filled_width, usual_width
+from neurosim.tabular.summaries import above_summaries, first_cell
 
 TOP_ROWS = 40  # a header is looked for this far down
-MOST_SUMMARIES = 8  # rows of totals, means and the like
-HAND_MADE_ROWS = 5000  # Nobody adds up a longer table without saying so.
 UNIT = re.compile(
     r"[(\[].*[)\]]|-+|[%$€£]|°.?|\w{1,4}/\w{1,4}|[kcmµμn]?(m[23²³]?|g|s|l|v|a|w|j|n|pa|hz)"
     r"|units?|years?|days?|h|min|usd|eur|lbs?|in|ft|mph|ppm",
     re.IGNORECASE,
-)
-TOTAL = re.compile(r"(grand )?totals?:?")
-STATISTIC = re.compile(
-    r"\b(totals?|sum|mean|average|avg|median|mode|min(imum)?|max(imum)?|range|count|variance"
-    r"|sd|std|stdev|dev(iation)?|mittelwert|durchschnitt|moyenne|media|promedio)\b"
 )
 
 
@@ -73,7 +65,7 @@ class Layout:
             body = [row for row in body if row.cells != heading.cells]  # files joined end to end
         while len(body) > 2 and self._is_remark(body[-1], body[-2]):
             body.pop()
-        body = self._above_summaries(body)
+        body = above_summaries(body, self.labels)
         if heading and self._has_row_names(heading, body):
             heading = Row(heading.line, ("", *heading.cells))
         kept = {row.line for row in body} | {heading.line if heading else 0}
@@ -195,24 +187,11 @@ class Layout:
         return self.has_numbers and text_is_blank and are_units
 
     def _is_remark(self, last: Row, above: Row) -> bool:
-        index, text = _first_cell(last)
+        index, text = first_cell(last)
         if filled(last) > 1 or not is_word(text) or self.used_width < 2:
             return False
         is_set_apart = " " in text and ":" in text and last.line > above.line + 1
         return len(last.cells) == 1 or index >= self.width or is_set_apart
-
-    def _above_summaries(self, body: list[Row]) -> list[Row]:
-        """Cut at the first of the closing rows that sums up the rest. Max may be a student."""
-        end = len(body)
-        for start in reversed(range(max(end - MOST_SUMMARIES, 2), end)):
-            row, above = body[start], body[:start]
-            index, text = _first_cell(row)
-            key, labels = label_key(text), self.labels[index] if index < self.width else None
-            if not STATISTIC.search(key) or (labels and labels[key] > 1):
-                return above if _is_exact_total(row, above) else body[:end]
-            if TOTAL.fullmatch(key) or _sums_up(row, above):
-                end = start
-        return body[:end]
 
     def _has_row_names(self, heading: Row, body: list[Row]) -> bool:
         """R writes a name before each row, and nothing above those names."""
@@ -259,27 +238,9 @@ def find_roster(rows: list[Row], names: Collection[str]) -> tuple[Row | None, li
     return heading, padded, [row.line for row in rows if row.line not in kept]
 
 
-def without_side_notes(rows: list[Row], notes: list[str]) -> list[Row]:
-    """Drop what a few rows hold to the right of an empty column, as workings in a sheet do."""
-    has_begun = False
-    for index in range(usual_width(rows[:SAMPLE_ROWS])):
-        if any(any(row.cells[index : index + 1]) for row in rows):
-            has_begun = True
-        elif has_begun:
-            lines = [row.line for row in rows if any(row.cells[index:])]
-            if 0 < 2 * len(lines) < len(rows) - 1:
-                notes.append(f"Skipped the cells beside the table, on lines: {some_of(lines)}.")
-                return [Row(line, cells[:index]) for line, cells in rows if any(cells[:index])]
-    return rows
-
-
 def _has_letters(cell: str) -> bool:
     """Tell whether letters follow the cell's digits, as a unit's do."""
     return split_unit(cell)[1][:1].isalpha()
-
-
-def _first_cell(row: Row) -> tuple[int, str]:
-    return next((index, cell) for index, cell in enumerate(row.cells) if cell)
 
 
 def _below_the_top(column: Sequence[str]) -> list[str]:
@@ -302,43 +263,6 @@ def _counting_run(row: Row) -> list[int]:
     run = [int(cell) for cell in cells if cell.isdecimal()]
     counts_up = len(run) == len(cells) > 1 and all(b == a + 1 for a, b in pairwise(run))
     return run if counts_up else []
-
-
-def _numbers_over(row: Row, above: list[Row]) -> Iterator[tuple[float, list[float]]]:
-    """Yield each number of a row, with the numbers that stand over it."""
-
-    def number(cell: str) -> float | None:
-        return parse_number(split_unit(cell)[0])
-
-    for index, stated in enumerate(map(number, row.cells)):
-        parsed = (number(other.cells[index]) for other in above if index < len(other.cells))
-        if stated is not None and (values := [value for value in parsed if value is not None]):
-            yield stated, values
-
-
-def _sums_up(row: Row, above: list[Row]) -> bool:
-    """Tell a row of means from a row whose first label happens to be 'average'."""
-    pairs = list(_numbers_over(row, above))
-
-    def agreeing(statistic: Callable[[list[float]], float]) -> int:
-        return sum(math.isclose(stated, statistic(over), rel_tol=0.02) for stated, over in pairs)
-
-    # Any row may hold some of the least or greatest values, so here every column must agree.
-    is_rank = max(agreeing(median), agreeing(min), agreeing(max)) == len(pairs)
-    is_sum_or_mean = 2 * max(agreeing(sum), agreeing(fmean)) > len(pairs)
-    return is_sum_or_mean or (is_rank and bool(pairs) and len(above) >= 10)
-
-
-def _is_exact_total(row: Row, above: list[Row]) -> bool:
-    """A row of sums gives itself away, with no label or with one in any language."""
-    if not 10 <= len(above) <= HAND_MADE_ROWS:
-        return False
-    stands_out = False
-    for stated, values in _numbers_over(row, above):
-        if not math.isclose(stated, sum(values)):
-            return False
-        stands_out |= stated > 2 * max(values) > 0
-    return stands_out
 
 
 def _header_in_doubt(row: Row) -> NeurosimError:

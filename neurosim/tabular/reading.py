@@ -12,8 +12,9 @@ import charset_normalizer
 
 from neurosim.errors import NeurosimError, count_of, some_of, unknown_name
 from neurosim.tabular.cells import StoredNumber, name_key, readings_of, split_unit
-from neurosim.tabular.layout import Layout, find_roster, without_side_notes
+from neurosim.tabular.layout import Layout, find_roster
 from neurosim.tabular.splitting import SPACED_CELL, Row, split_text
+from neurosim.tabular.summaries import without_side_notes
 from neurosim.tabular.workbook import cell_text, read_workbook
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]

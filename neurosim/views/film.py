@@ -19,7 +19,6 @@ from neurosim.views.html import data_address
 from neurosim.views.palette import CLASS_COLOURS, INK, tint
 from neurosim.views.player import Moment, Player
 
-FRAMES_A_SECOND = 10
 CLEAR = 255  # the palette's place for "as in the first frame"
 
 
@@ -44,6 +43,7 @@ class Film:
             frame.quantize(palette=_palette(), dither=Image.Dither.NONE) for frame in frames
         ]
         self.epochs, self.captions = epochs, captions
+        self.frames_a_second = min(max(len(epochs) // 3, 2), 10)  # A short film plays slowly.
 
     def __len__(self) -> int:
         return len(self.frames)
@@ -56,7 +56,7 @@ class Film:
 
     def _gif(self) -> bytes:
         file, (first, *others) = io.BytesIO(), self.frames
-        durations = [1000 // FRAMES_A_SECOND] * len(others) + [2000]  # Rest on the last frame.
+        durations = [1000 // self.frames_a_second] * len(others) + [2000]  # Rest on the last frame.
         first.save(
             file,
             "GIF",
@@ -78,7 +78,7 @@ class Film:
         with tempfile.TemporaryDirectory() as folder:
             film = Path(folder, "film.mp4")
             size = "{}x{}".format(*self.frames[0].size)
-            source = f"-f rawvideo -pix_fmt rgb24 -s {size} -r {FRAMES_A_SECOND} -i -"
+            source = f"-f rawvideo -pix_fmt rgb24 -s {size} -r {self.frames_a_second} -i -"
             encoding = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white -pix_fmt yuv420p"
             pixels = b"".join(frame.convert("RGB").tobytes() for frame in self.frames)
             command = [program, "-loglevel", "error", *source.split(), *encoding.split(), str(film)]
@@ -101,7 +101,7 @@ class Film:
             moments.append(Moment(caption, lit=[f"frame-{index}"]))
         last = Picture(_png(np.asarray(self.frames[-1])), f"The last frame: {self.captions[-1]}")
         return Player(
-            "A network learning", "".join(tags), moments, lambda: last, 1 / FRAMES_A_SECOND
+            "A network learning", "".join(tags), moments, lambda: last, 1 / self.frames_a_second
         )
 
     def _repr_html_(self) -> str:
