@@ -18,7 +18,7 @@ from neurosim.tracing.step import forward_only, take_step
 from neurosim.tracing.trace import Trace
 from neurosim.training import metrics
 from neurosim.training.examples import checked_examples, with_validation
-from neurosim.training.firing import fire_rows
+from neurosim.training.firing import outputs_of
 from neurosim.training.history import History
 from neurosim.training.loop import Callback, Run
 from neurosim.training.plan import Plan, choose_engine
@@ -56,7 +56,7 @@ class NetworkModel(Learner):
 
     def predict(self, X: Data) -> Array:
         """Return the outputs for many rows, as an array of (rows, outputs)."""
-        outputs = np.ascontiguousarray(fire_rows(self, checks.checked_inputs(self, X)).outputs.T)
+        outputs = np.ascontiguousarray(outputs_of(self, checks.checked_inputs(self, X)))
         self._refuse_overflow(outputs)
         return outputs
 

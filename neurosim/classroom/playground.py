@@ -18,7 +18,8 @@ from neurosim.inputs import Data
 from neurosim.model import NetworkModel
 from neurosim.tracing.trace import Trace
 from neurosim.training import probes
-from neurosim.training.model_pictures import answer_panel, outputs_of
+from neurosim.training.firing import outputs_of
+from neurosim.training.model_pictures import answer_panel
 from neurosim.views.html import data_address
 from neurosim.views.maps import Plane
 from neurosim.views.scene import Scene

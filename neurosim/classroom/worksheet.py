@@ -13,6 +13,7 @@ from neurosim.errors import NeurosimError, unknown_name
 from neurosim.files.writing import PathLike
 from neurosim.inputs import Data
 from neurosim.model import NetworkModel
+from neurosim.network import checks
 from neurosim.network.neuron import Neuron
 from neurosim.tracing.lines import NOTATIONS, Line
 from neurosim.training.examples import checked_examples
@@ -55,16 +56,13 @@ class Worksheet(Document):
             raise NeurosimError(
                 f"got a {type(model).__name__}, but a worksheet takes a NetworkModel."
             )
-        is_perceptron = len(model.layers) == 2 and model.output_neurons[0].activation.is_threshold
-        self.part = inputs.choice(
-            part or ("perceptron" if is_perceptron else "whole"), "part", KINDS_ASKED
-        )
+        self.part = inputs.choice(part or usual_part(model), "part", KINDS_ASKED)
         self.examples, self.student = checked_examples(model, x, y), str(student)
-        _check_workable(model, self.part, is_perceptron, len(self.examples.inputs))
+        _check_workable(model, self.part, len(self.examples.inputs))
         self.title = (
             "The perceptron rule" if self.part == "perceptron" else "Backpropagation by hand"
         )
-        network, can_learn = model.copy(), is_perceptron or not _has_thresholds(model)
+        network, can_learn = model.copy(), checks.can_learn(model)
         self.traces = [
             network.step(row, target, learning_rate, notation=notation, limit=None)
             if can_learn or self.part != "forward"
@@ -166,11 +164,12 @@ class Worksheet(Document):
         return self.document(key).to_html()
 
 
-def _has_thresholds(model: NetworkModel) -> bool:
-    return any(neuron.activation.is_threshold for neuron in model.neurons)
+def usual_part(model: NetworkModel) -> str:
+    """The part that a network's sheet is, unless another is asked for."""
+    return "perceptron" if checks.is_perceptron(model) else "whole"
 
 
-def _check_workable(model: NetworkModel, part: str, is_perceptron: bool, row_count: int) -> None:
+def _check_workable(model: NetworkModel, part: str, row_count: int) -> None:
     if len(model.parameters()) > MOST_PARAMETERS:
         raise NeurosimError(
             f"this network has {len(model.parameters()):,} weights and biases, but a worksheet "
@@ -180,7 +179,7 @@ def _check_workable(model: NetworkModel, part: str, is_perceptron: bool, row_cou
         raise NeurosimError(
             "a worksheet cannot state the rules of your own Neuron. Use plain ones."
         )
-    if part == "perceptron" and not is_perceptron:
+    if part == "perceptron" and not checks.is_perceptron(model):
         raise NeurosimError("a perceptron table needs NetworkModel([inputs, 1], output='step').")
     most = MOST_ROWS if part == "perceptron" else 1
     if row_count > most:

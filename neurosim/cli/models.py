@@ -5,7 +5,6 @@ from typing import Any
 import click
 
 from neurosim.cli.typing_in import typed_inputs, typed_targets
-from neurosim.errors import NeurosimError
 from neurosim.tabular.writing import refuse_overwriting
 from neurosim.views.terminal import note
 
@@ -97,11 +96,9 @@ def trace(
 
 
 def _made_up_targets(network: Any) -> list[float] | None:
-    from neurosim.network.checks import check_can_learn
+    from neurosim.network.checks import can_learn
 
-    try:
-        check_can_learn(network)
-    except NeurosimError:
+    if not can_learn(network):
         return None  # It can only fire, so the forward pass is all there is to show.
     first, *others = network.output_neurons
     return [1.0] + [0.0 if first.activation.name == "softmax" else 1.0] * len(others)

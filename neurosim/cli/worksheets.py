@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from neurosim.cli.models import network_of
 from neurosim.errors import NeurosimError, count_of
 from neurosim.views.terminal import note, say
 
@@ -37,16 +38,14 @@ def worksheet(
     """
     from neurosim.classroom.class_set import ClassSet, read_names
     from neurosim.classroom.sheet_maker import shape_for
+    from neurosim.classroom.worksheet import usual_part
     from neurosim.loading import load
 
     if model and any(design.values()):
         raise NeurosimError("--model has its own layers, activation and loss. Leave those out.")
     students, table = read_names(names)
-    shape = (
-        getattr(loaded := load(model), "network", loaded) if model else shape_for(part, **design)
-    )
-    is_perceptron = len(shape.layers) == 2 and shape.output_neurons[0].activation.is_threshold
-    part = part or ("perceptron" if is_perceptron else "whole")
+    shape = network_of(load(model)) if model else shape_for(part, **design)
+    part = part or usual_part(shape)
     for line in table.notes:
         note(line)
     ClassSet.make(shape, students, seed, part, notation).save(out, ending)

@@ -73,12 +73,26 @@ def _check_weights(neuron: Neuron) -> None:
             dendrite.synaptic_weight = inputs.number(weight, name)
 
 
+def is_perceptron(network: Network) -> bool:
+    """Say whether it is thresholds with no hidden layer, which learn by the perceptron rule."""
+    return len(network.layers) == 2 and network.output_neurons[0].activation.is_threshold
+
+
+def can_learn(network: Network) -> bool:
+    """No δ passes back through a threshold, so only a perceptron can learn with one."""
+    return is_perceptron(network) or not _thresholds(network)
+
+
+def _thresholds(network: Network) -> list[Neuron]:
+    return [neuron for neuron in network.neurons if neuron.activation.is_threshold]
+
+
 def check_can_learn(network: Network) -> None:
-    """Refuse to pass δs back through a threshold."""
-    thresholds = [neuron for neuron in network.neurons if neuron.activation.is_threshold]
-    if thresholds and len(network.layers) > 2:
+    """Refuse a network that can only fire, saying why."""
+    if not can_learn(network):
+        first = _thresholds(network)[0]
         raise NeurosimError(
-            f"{thresholds[0].name} is a {thresholds[0].activation.name} neuron. Its slope is 0 "
+            f"{first.name} is a {first.activation.name} neuron. Its slope is 0 "
             "everywhere, so no gradient passes through it, and the perceptron rule has no target "
             "for a hidden neuron. This network can fire, but to train it use 'sigmoid' or 'tanh'."
         )

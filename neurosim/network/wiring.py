@@ -99,10 +99,11 @@ class Wiring(LayerStack):
         neuron = self[target]
         if source == BIAS and neuron.has_bias:
             return neuron.bias_dendrite
-        by_source = {dendrite.input_pulse.name: dendrite for dendrite in neuron.dendrites}
-        if not isinstance(source, str) or source not in by_source:
-            raise unknown_name(f"dendrite into {target} from", source, by_source or ["(none)"])
-        return by_source[source]
+        for dendrite in neuron.dendrites:
+            if dendrite.input_pulse.name == source:
+                return dendrite
+        sources = [dendrite.input_pulse.name for dendrite in neuron.dendrites]
+        raise unknown_name(f"dendrite into {target} from", source, sources or ["(none)"])
 
     def __contains__(self, name: str) -> bool:
         self.build()

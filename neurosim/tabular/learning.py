@@ -244,6 +244,6 @@ def _results(
 def _conclude(model: TableModel) -> None:
     assert model.history is not None
     # Only the run's first line is shown: the scores give its figures, in the user's units.
-    ending, verdict = model.history.blocks()[0], model.history.verdict()
+    ending, verdict = Text(model.history.ending()), model.history.verdict()
     blocks = [Heading("Scores"), ending, *model.settling_blocks(), *model.score_blocks()]
     Document([*blocks, Text(verdict)] if verdict else blocks).print()

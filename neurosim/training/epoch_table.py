@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from neurosim import inputs
+from neurosim.network import checks
 from neurosim.tracing.step import Step
 from neurosim.views.blocks import Block, Table, Text
 from neurosim.views.numbers import fixed, short
@@ -30,9 +31,9 @@ def epoch_table(history: "History", most: int | None) -> list[Block]:
 
 
 def _is_small_perceptron(history: "History") -> bool:
-    (row_count, width), outputs = history.examples.inputs.shape, history.model_at(0).output_neurons
-    is_small = len(outputs) == 1 and width <= 4 and row_count <= 16
-    return bool(is_small and outputs[0].activation.is_threshold and history.plan.batch_size == 1)
+    rows, targets = history.examples
+    is_small = targets.shape[1] == 1 and rows.shape[1] <= 4 and len(rows) <= 16
+    return is_small and history.plan.batch_size == 1 and checks.is_perceptron(history.model_at(0))
 
 
 def _perceptron_table(history: "History", epochs: list[int]) -> list[Block]:

@@ -28,6 +28,15 @@ class Fired(NamedTuple):
         losses = loss.value([self.sums], [self.outputs], [targets.T], len(self.sums), arrays)
         return np.asarray(losses[0])
 
+    def mean_loss(self, loss: Loss, targets: Array) -> float:
+        with np.errstate(all="ignore"):
+            return float(self.losses(loss, targets).mean())
+
+
+def outputs_of(network: Network, rows: Array, everyone: bool = False) -> Array:
+    """The outputs alone, as (rows, neurons)."""
+    return fire_rows(network, rows, everyone).outputs.T
+
 
 def fire_rows(network: Network, rows: Array, everyone: bool = False) -> Fired:
     """Fire the output neurons, or `everyone`, by matrices unless the user's own code is there."""

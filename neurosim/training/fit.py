@@ -11,7 +11,7 @@ import numpy as np
 from neurosim.inputs import Array
 from neurosim.network.network import Network
 from neurosim.training.examples import Examples
-from neurosim.training.firing import fire_rows
+from neurosim.training.firing import outputs_of
 from neurosim.training.metrics import Task
 
 CLOSE_ENOUGH = 0.15
@@ -30,7 +30,7 @@ class Yardstick:
         )
 
     def outputs(self, network: Network) -> Array:
-        return fire_rows(network, self.examples.inputs).outputs.T
+        return outputs_of(network, self.examples.inputs)
 
     def error(self, outputs: Array) -> float:
         error = float(np.mean((outputs - self.targets) ** 2)) / self.variance

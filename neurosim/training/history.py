@@ -146,7 +146,8 @@ class History(Document):
             if curve
         )
 
-    def blocks(self) -> list[Block]:
+    def ending(self) -> str:
+        """Say how long the run was, and how it ended."""
         earlier, optimizer = self.replay.first_epoch, self.plan.optimizer
         words = [
             f"Trained for {count_of(self.epochs, 'epoch')}",
@@ -154,16 +155,23 @@ class History(Document):
             f"({optimizer.name}, learning rate {optimizer.rate:g}, {self.engine})",
             STOPS[self.stop_reason],
         ]
-        lines = [" ".join(filter(None, words)) + "."]
+        ending = " ".join(filter(None, words)) + "."
         if self.kept_epoch < self.epochs:
-            lines[0] += f" The best weights were kept, from after {self.kept_epoch:,}."
+            ending += f" The best weights were kept, from after {self.kept_epoch:,}."
+        return ending
+
+    def blocks(self) -> list[Block]:
         last = max(self.kept_epoch - 1, 0)
         figures = [
             f"{name} {curve[0]:.4g} → {curve[last]:.4g}"
             for name, curve in self.curves.items()
             if curve
         ]
-        lines += [", ".join(figures).capitalize() + "." if figures else "", self._advice()]
+        lines = [
+            self.ending(),
+            ", ".join(figures).capitalize() + "." if figures else "",
+            self._advice(),
+        ]
         return [Text(line) for line in lines if line]
 
     def _advice(self) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 
 from neurosim.errors import NeurosimError, NeurosimWarning
 from neurosim.inputs import Array
+from neurosim.network import checks
 from neurosim.training.engines import start_engine
 from neurosim.training.examples import Examples
 from neurosim.training.firing import Fired
@@ -46,7 +47,7 @@ class Run:
         self.history = History(self.replay, validation, task)
         self.engine = start_engine(model, plan, self.state)
         self.progress = Progress(plan.epochs, self.history.latest_figures, progress)
-        self.is_perceptron = model.output_neurons[0].activation.is_threshold
+        self.is_perceptron = checks.is_perceptron(model)
         watchers = (validation, on_epoch, plan.target_loss, plan.patience)
         is_watched = self.is_perceptron or any(watcher is not None for watcher in watchers)
         self.stride = 1 if is_watched else max(ROWS_PER_STRIDE // len(examples.inputs), 1)
@@ -139,11 +140,8 @@ class Run:
         on_epoch(self.done - 1, self.history)
         old, new = self.state, self.model.training_state(self.plan.optimizer)
         is_rewired = new.links != old.links or not np.array_equal(new.learnable, old.learnable)
-        is_rewired, self.loss = (
-            is_rewired or self.model.loss.name != self.loss.name,
-            self.model.loss,
-        )
-        self.model.history = self.history
+        is_rewired = is_rewired or self.model.loss.name != self.loss.name
+        self.loss, self.model.history = self.model.loss, self.history
         if is_rewired or not np.array_equal(new.values, old.values):
             self.state = new = new.advanced(new.values, new.memory, new.updates, old.epochs)
             self.replay.keep_edit(self.model, new, is_rewired)
@@ -167,7 +165,7 @@ class Run:
             return self.history.validation_loss[-1]
         rows, targets = self.history.examples
         with np.errstate(all="ignore"):
-            return float(self.engine.fire(rows).losses(self.loss, targets).mean())
+            return self.engine.fire(rows).mean_loss(self.loss, targets)
 
     def _finish(self, reason: str) -> None:
         keeps_best = self.plan.patience is not None and reason in ("patience", "epochs")

@@ -81,8 +81,7 @@ class UndefinedError(Exception):
 def evaluate(network: Network, examples: Examples) -> Metrics:
     """Fire the rows and measure the answers."""
     fired, output = fire_rows(network, examples.inputs), network.output_neurons[0].activation
-    with np.errstate(all="ignore"):
-        loss = float(fired.losses(network.loss, examples.targets).mean())
+    loss = fired.mean_loss(network.loss, examples.targets)
     task, are_chances = Task.of(output, examples.targets), output.name in ("sigmoid", "softmax")
     return measure(task, fired.outputs.T, examples.targets, loss, are_chances)
 

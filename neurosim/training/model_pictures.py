@@ -15,18 +15,13 @@ from neurosim.network.network import Network
 from neurosim.network.records import record_of
 from neurosim.training import metrics
 from neurosim.training.examples import Examples, checked_examples
-from neurosim.training.firing import fire_rows
+from neurosim.training.firing import outputs_of
 from neurosim.training.metrics import Task
 from neurosim.views import maps, plots
 from neurosim.views.diagram import Diagram, diagram_axes
 from neurosim.views.figures import axes_for, label_axes
 from neurosim.views.layout import Layout
 from neurosim.views.scene import Panel
-
-
-def outputs_of(network: Network, rows: Array, everyone: bool = False) -> Array:
-    """The predict function that the views are handed."""
-    return fire_rows(network, rows, everyone).outputs.T
 
 
 def _checked(network: Network, X: Data, Y: Data) -> tuple[Examples, Task]:

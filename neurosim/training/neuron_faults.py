@@ -37,9 +37,9 @@ def _names(layer: NeuralLayer, chosen: Array) -> list[str]:
 
 
 def dead(patient: Patient) -> Iterator[Finding]:
-    rows, dead, total = probes.some_rows(patient.history.examples, 20_000).inputs, list[str](), 0
     if not any(neuron.activation.name == "relu" for neuron in patient.network.neurons):
         return
+    rows, dead, total = probes.some_rows(patient.history.examples, 20_000).inputs, list[str](), 0
     for layer, fired in patient.by_layer(patient.network, rows):
         is_off = fired.sums.max(axis=1) <= 0
         fatal_share = 0.75 if patient.late_fall > 0.02 else 0.5

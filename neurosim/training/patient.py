@@ -10,11 +10,11 @@ import numpy as np
 from neurosim.inputs import Array
 from neurosim.maths.optimizers import Adam
 from neurosim.maths.penalties import Penalty
-from neurosim.network import own_code
+from neurosim.network import checks, own_code
 from neurosim.network.layer import NeuralLayer
 from neurosim.training import probes
 from neurosim.training.examples import Examples
-from neurosim.training.firing import Fired, fire_rows
+from neurosim.training.firing import Fired, fire_rows, outputs_of
 from neurosim.training.fit import Yardstick
 from neurosim.training.history import History
 from neurosim.training.loop import Run
@@ -40,7 +40,7 @@ class Patient:
         self.yardstick = Yardstick(self.examples, history.task)
         self.outputs = self.yardstick.outputs(self.network)
         self._trials: dict[Penalty, Trial] = {}
-        self.is_perceptron = self.network.output_neurons[0].activation.is_threshold
+        self.is_perceptron = checks.is_perceptron(self.network)
 
     @cached_property
     def has_learned(self) -> bool:
@@ -120,7 +120,7 @@ class Patient:
         network = Learner([rows.shape[1], targets.shape[1]], output=output, seed=0)
         examples = Examples(self.yardstick.standard_rows, task.truths(targets).astype(float))
         self._train(network, examples, 0.05, Penalty())
-        chances = fire_rows(network, examples.inputs).outputs.T
+        chances = outputs_of(network, examples.inputs)
         return chances if task.cut else 2 * chances - 1
 
     def _train(self, network: Learner, examples: Examples, rate: float, penalty: Penalty) -> int:

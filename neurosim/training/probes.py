@@ -24,10 +24,7 @@ def some_rows(examples: Examples, most: int = 1000) -> Examples:
 
 
 def mean_loss(network: Network, examples: Examples) -> float:
-    with np.errstate(all="ignore"):
-        return float(
-            fire_rows(network, examples.inputs).losses(network.loss, examples.targets).mean()
-        )
+    return fire_rows(network, examples.inputs).mean_loss(network.loss, examples.targets)
 
 
 @one_thread()
@@ -45,7 +42,7 @@ def losses_at(network: Network, links: list[Link], points: Array, examples: Exam
             for link, weight in zip(links, point, strict=True):
                 network[link] = weight
             fired = fire_neurons(network, examples.inputs)
-        losses.append(fired.losses(network.loss, examples.targets).mean())
+        losses.append(fired.mean_loss(network.loss, examples.targets))
     return np.array(losses)
 
 

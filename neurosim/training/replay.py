@@ -74,7 +74,8 @@ class Replay:
             if checkpoint.network is not source:
                 source, network = checkpoint.network, checkpoint.network.copy()
                 engine = start_engine(network, self.plan, checkpoint.state)
-            if nearest > reached or batches:
+                reached, state = nearest, checkpoint.state
+            elif nearest > reached or batches:
                 engine.load(checkpoint.state)
                 reached, state = nearest, checkpoint.state
             if epoch > reached or batches:

@@ -14,7 +14,8 @@ from neurosim.network.neuron import BIAS
 from neurosim.network.records import record_of
 from neurosim.network.wiring import Link
 from neurosim.training import probes
-from neurosim.training.model_pictures import answer_panel, outputs_of
+from neurosim.training.firing import outputs_of
+from neurosim.training.model_pictures import answer_panel
 from neurosim.training.state import Learner
 from neurosim.views import plots
 from neurosim.views.film import Film
