@@ -300,3 +300,12 @@ def test_a_callback_can_change_the_loss_and_must_take_two_arguments():
     assert history.loss[1] == approx(history.model_at(1).evaluate(*XOR)["mse"])
     with pytest.raises(ns.NeurosimError, match="two arguments"):
         model.train(*XOR, on_epoch=lambda epoch: None)
+
+
+def test_rare_combinations_of_labels_are_held_out_as_often_as_others():
+    Y = np.random.default_rng(0).random((300, 8)) < 0.25
+    runs = [
+        NetworkModel([1, 8], seed=seed).train(np.zeros(300), Y, 1, validation=0.2)
+        for seed in range(20)
+    ]
+    assert np.mean([run.validation.targets for run in runs]) == approx(Y.mean(), abs=0.015)

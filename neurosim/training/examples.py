@@ -43,10 +43,14 @@ def with_validation(
 
 
 def class_numbers(targets: Array) -> Array | None:
-    """Number each row's class, if the targets are classes."""
+    """Number each row's class, if the targets are classes that a split can share out."""
     if not (np.isin(targets, (0, 1)).all() or np.isin(targets, (-1, 1)).all()):
         return None
-    return np.unique(targets, axis=0, return_inverse=True)[1].ravel()
+    _, numbers, sizes = np.unique(targets, axis=0, return_inverse=True, return_counts=True)
+    # A split keeps a rare class for training. With several labels a row, most combinations may be
+    # rare, and validation would be left with only the common ones.
+    is_multilabel = targets.shape[1] > 1 and ((targets == 1).sum(axis=1) != 1).any()
+    return None if is_multilabel and sizes.min() < 10 else numbers.ravel()
 
 
 def split_rows(
