@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from neurosim.building.records import network_from
 from neurosim.files.model_file import Part, read_model, refusing_damage
 from neurosim.files.writing import PathLike
 from neurosim.model import NetworkModel
-from neurosim.network.records import network_from
 
 
 def load(path: PathLike, own: Sequence[Part] | Part = ()) -> Any:

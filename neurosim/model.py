@@ -6,25 +6,25 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from neurosim.building import checks, own_code
+from neurosim.building.records import NetworkRecord, record_of
+from neurosim.documents.document import Document
+from neurosim.documents.network_tables import layer_table, weight_table
 from neurosim.errors import NeurosimError
 from neurosim.files.writing import PathLike
+from neurosim.history import History
 from neurosim.inputs import Array, Data
 from neurosim.maths.optimizers import Optimizer, get_optimizer
 from neurosim.maths.penalties import Penalty
-from neurosim.network import checks, own_code
-from neurosim.network.records import NetworkRecord, record_of
+from neurosim.scoring import metrics
 from neurosim.tracing.gradient_check import GradientCheck
 from neurosim.tracing.step import forward_only, take_step
 from neurosim.tracing.trace import Trace
-from neurosim.training import metrics
 from neurosim.training.examples import checked_examples, with_validation
 from neurosim.training.firing import outputs_of
-from neurosim.training.history import History
 from neurosim.training.loop import Callback, Run
 from neurosim.training.plan import Plan, choose_engine
 from neurosim.training.state import Learner
-from neurosim.views.document import Document
-from neurosim.views.tables import layer_table, weight_table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -174,7 +174,7 @@ class NetworkModel(Learner):
         self, x: Data = None, y: Data = None, *, ax: "Axes | None" = None, digits: int = 2
     ) -> "Axes":
         """Draw the weights and biases; given x, its pulses too; given x and y, the gradients."""
-        from neurosim.views.drawings import draw_network
+        from neurosim.pictures.drawn.drawings import draw_network
 
         if x is None:
             return draw_network(self.record(), ax=ax, digits=digits)
@@ -187,13 +187,13 @@ class NetworkModel(Learner):
         self, X: Data, Y: Data, output: str = "o1", *, ax: "Axes | None" = None
     ) -> "Axes":
         """Draw the answer at every point of the plane, or for one input, the fitted curve."""
-        from neurosim.training.model_pictures import plot_decision
+        from neurosim.pictures.drawn.model_pictures import plot_decision
 
         return plot_decision(self, X, Y, output, ax)
 
     def plot_neurons(self, X: Data, *, ax: "Axes | None" = None) -> "Axes":
         """Draw the network with a map inside each neuron of where in the plane it fires."""
-        from neurosim.training.model_pictures import plot_neurons
+        from neurosim.pictures.drawn.model_pictures import plot_neurons
 
         return plot_neurons(self, X, ax)
 
@@ -201,7 +201,7 @@ class NetworkModel(Learner):
         self, X: Data, Y: Data, layer: int | None = None, *, ax: "Axes | None" = None
     ) -> "Axes":
         """Draw the rows as a hidden layer sees them: model.layers[layer], or the last hidden."""
-        from neurosim.training.model_pictures import plot_hidden
+        from neurosim.pictures.drawn.model_pictures import plot_hidden
 
         return plot_hidden(self, X, Y, layer, ax)
 
@@ -209,13 +209,13 @@ class NetworkModel(Learner):
         self, X: Data, Y: Data, labels: Any = None, *, ax: "Axes | None" = None
     ) -> "Axes":
         """Draw how often each class is taken for each other; `labels` names the classes."""
-        from neurosim.training.model_pictures import plot_confusion
+        from neurosim.pictures.drawn.model_pictures import plot_confusion
 
         return plot_confusion(self, X, Y, labels, ax)
 
     def plot_roc(self, X: Data, Y: Data, labels: Any = None, *, ax: "Axes | None" = None) -> "Axes":
         """Draw the ROC curve of each class."""
-        from neurosim.training.model_pictures import plot_roc
+        from neurosim.pictures.drawn.model_pictures import plot_roc
 
         return plot_roc(self, X, Y, labels, ax)
 

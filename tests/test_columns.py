@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from neurosim import NeurosimError
-from neurosim.tabular.columns import Column
+from neurosim.reading.columns import Column
+from neurosim.reading.table import Table, read_table
 from neurosim.tabular.features import choose_inputs
-from neurosim.tabular.reading import Table, read_table
 
 NAN = float("nan")
 

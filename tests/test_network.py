@@ -15,7 +15,7 @@ from networks_for_tests import XOR, values
 
 import neurosim as ns
 from neurosim import Dendrite, NetworkModel, NeuralLayer, Neuron, NeurosimError, Pulse
-from neurosim.tabular.plain import PlainModel
+from neurosim.tabular.network_on_table import NetworkOnTable
 
 X, Y = XOR
 
@@ -239,7 +239,7 @@ def test_named_columns_keep_their_meaning(tmp_path):
     for network in (model, ns.load(model.save(tmp_path / "model.json"))):
         assert network.predict(turned).round().ravel().tolist() == [0, 0, 1, 1]
     turned.to_csv(tmp_path / "rows.csv", index=False)
-    answers = PlainModel(network).predict_table(tmp_path / "rows.csv")
+    answers = NetworkOnTable(network).predict_table(tmp_path / "rows.csv")
     assert [round(row[-1]) for row in answers[1:]] == [0, 0, 1, 1]
     assert model.fire(turned.iloc[2]) == model.fire([1, 0])
 

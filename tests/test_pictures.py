@@ -14,10 +14,10 @@ from PIL import Image
 
 import neurosim as ns
 from neurosim import NetworkModel, datasets
+from neurosim.pictures import palette
+from neurosim.pictures.layout import RADIUS, Layout
 from neurosim.training import probes
 from neurosim.training.examples import checked_examples
-from neurosim.views import palette
-from neurosim.views.layout import RADIUS, Layout
 
 
 def trained(rows, output="sigmoid", count=1, **options):

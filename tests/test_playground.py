@@ -8,7 +8,7 @@ import pytest
 from networks_for_tests import values
 
 import neurosim as ns
-from neurosim.classroom.experiment import DATA_SETS
+from neurosim.playground.experiment import DATA_SETS
 
 
 def reproduced(live, **scope):

@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from neurosim import NeurosimError
-from neurosim.tabular import reading
-from neurosim.tabular.reading import read_table
-from neurosim.tabular.writing import csv_text, refuse_overwriting
+from neurosim.files.tables import csv_text, refuse_overwriting
+from neurosim.reading import table as reading
+from neurosim.reading.table import read_table
 
 HEADER = ["length", "mass", "kind"]
 ROWS = [

@@ -207,10 +207,10 @@ def test_progress_is_silent_when_short_plain_when_piped_and_a_bar_in_a_terminal(
     capsys, monkeypatch
 ):
     model = NetworkModel([2, 3, 1], seed=0)
-    monkeypatch.setattr("neurosim.views.progress.QUIET_SECONDS", 1000)
+    monkeypatch.setattr("neurosim.documents.progress.QUIET_SECONDS", 1000)
     model.train(*MOONS, 5)
     assert capsys.readouterr() == ("", "")
-    monkeypatch.setattr("neurosim.views.progress.QUIET_SECONDS", 0)
+    monkeypatch.setattr("neurosim.documents.progress.QUIET_SECONDS", 0)
     history = model.train(*MOONS, 50, validation=0.2)
     out, err = capsys.readouterr()
     assert (out, "\r" in err) == ("", False)

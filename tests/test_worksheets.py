@@ -10,8 +10,9 @@ from networks_for_tests import PAIRS, XOR, mazur, random_case
 from simulated_students import SLIPS, work
 
 import neurosim as ns
-from neurosim.classroom.class_set import ClassSet, read_names
-from neurosim.classroom.sheet_maker import make_sheet, shape_for
+from neurosim.classroom.worksheets.class_set import ClassSet, read_names
+from neurosim.classroom.worksheets.sheet_maker import make_sheet, shape_for
+from neurosim.classroom.worksheets.slips import Quantity
 from neurosim.cli import main
 
 
@@ -57,7 +58,7 @@ def test_any_small_network_marks_its_own_key_as_right(output, loss):
         )
         values = sheet.givens()
         for line in sheet.lines:  # The marker's own working must arrive where the trace did.
-            name = ns.classroom.slips.Quantity.at(line.place)
+            name = Quantity.at(line.place)
             values[name] = sheet.pencil(values).value(name, ns.classroom.slips.Way())
             assert values[name] == pytest.approx(line.value, abs=1e-12)
         assert sheet.mark(

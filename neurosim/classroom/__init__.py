@@ -1,1 +1,1 @@
-"""Lessons, worksheets, marking and the live playground."""
+"""Lessons, exercises and worksheets."""

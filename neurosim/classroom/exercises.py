@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from neurosim.views.terminal import say
+from neurosim.documents.terminal import say
 
 
 def check(answer: Any, expected: Any, hint: str = "", tolerance: float = 0.001) -> None:

@@ -6,15 +6,15 @@ from pathlib import Path
 from matplotlib.axes import Axes
 
 from neurosim import datasets
+from neurosim.documents.blocks import Block, Heading, Table, Text
+from neurosim.documents.document import Document
+from neurosim.documents.numbers import short
 from neurosim.files.writing import write_file
 from neurosim.inputs import Array
 from neurosim.model import NetworkModel
 from neurosim.network.layer import NeuralLayer
+from neurosim.pictures.drawn.figures import image_bytes, private_figure
 from neurosim.training.epoch_table import epoch_table
-from neurosim.views.blocks import Block, Heading, Table, Text
-from neurosim.views.document import Document
-from neurosim.views.figures import image_bytes, private_figure
-from neurosim.views.numbers import short
 
 Story = Iterator[Block | Document]
 

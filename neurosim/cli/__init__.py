@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
+from neurosim.documents.terminal import note
 from neurosim.errors import NeurosimError
-from neurosim.views.terminal import note
 
 MODULE_OF_COMMAND = {
     "lesson": "course",

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from neurosim.views.terminal import say
+from neurosim.documents.terminal import say
 
 A_FOLDER = click.Path(path_type=Path, file_okay=False)
 
@@ -24,7 +24,7 @@ def lesson(name: str, out: Path) -> None:
     Example: neurosim lesson xor
     """
     from neurosim.classroom.lessons import LESSONS
-    from neurosim.views.document import Document
+    from neurosim.documents.document import Document
 
     for part in LESSONS[name](out):
         (part if isinstance(part, Document) else Document([part])).print()

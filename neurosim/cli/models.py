@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from neurosim.cli.typing_in import typed_inputs, typed_targets
-from neurosim.tabular.writing import refuse_overwriting
-from neurosim.views.terminal import note
+from neurosim.cli.typed_values import typed_inputs, typed_targets
+from neurosim.documents.terminal import note
+from neurosim.files.tables import refuse_overwriting
 
 model_argument = click.argument("model_file", metavar="MODEL")
 
@@ -24,8 +24,8 @@ def network_of(model: Any) -> Any:
 
 def show_model(model: Any, weights: bool | None = None) -> None:
     """Print a model; with its weights if asked, or by default if there are few."""
-    from neurosim.views.document import Document
-    from neurosim.views.tables import weight_table
+    from neurosim.documents.document import Document
+    from neurosim.documents.network_tables import weight_table
 
     record = network_of(model).record()
     blocks = model.blocks() if hasattr(model, "schema") else model.summary().blocks()
@@ -96,7 +96,7 @@ def trace(
 
 
 def _made_up_targets(network: Any) -> list[float] | None:
-    from neurosim.network.checks import can_learn
+    from neurosim.building.checks import can_learn
 
     if not can_learn(network):
         return None  # It can only fire, so the forward pass is all there is to show.

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from neurosim import inputs
-from neurosim.cli import typing_in
+from neurosim.cli import typed_values
+from neurosim.documents.terminal import printable, say
 from neurosim.errors import NeurosimError
-from neurosim.tabular.writing import refuse_overwriting
-from neurosim.views.terminal import printable, say
+from neurosim.files.tables import refuse_overwriting
 
 Answer = TypeVar("Answer")
 
@@ -35,7 +35,7 @@ def ask_number(question: str, default: str, check: Callable[[Any, str], Answer])
     """Ask for one number, which `check` may refuse."""
 
     def understand(text: str) -> Answer:
-        (number,) = typing_in.typed_numbers(text, ["the answer"])
+        (number,) = typed_values.typed_numbers(text, ["the answer"])
         return check(int(number) if number.is_integer() else number, "the answer")
 
     return ask(question, understand, default)

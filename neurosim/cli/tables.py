@@ -7,11 +7,11 @@ from typing import Any
 
 import click
 
-from neurosim.cli.typing_in import typed_sizes
+from neurosim.cli.typed_values import typed_sizes
+from neurosim.documents.terminal import note, say
 from neurosim.errors import NeurosimError, count_of
+from neurosim.files.tables import csv_text, refuse_overwriting
 from neurosim.files.writing import write_file
-from neurosim.tabular.writing import csv_text, refuse_overwriting
-from neurosim.views.terminal import note, say
 
 MARKS = {"point": ".", "comma": ",", None: None}
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead.")
@@ -119,12 +119,12 @@ def _check_ending(path: str, flag: str, *endings: str) -> None:
 def _table_model(path: str, table_path: str) -> Any:
     """Load a model. A plain network is given numbered columns, so that it can take a table too."""
     from neurosim.loading import load
-    from neurosim.tabular.plain import PlainModel
+    from neurosim.tabular.network_on_table import NetworkOnTable
 
     if Path(table_path).suffix == ".json" != Path(path).suffix:
         raise NeurosimError(f"the model comes first, and then the table: {table_path} {path}")
     model = load(path)
-    return model if hasattr(model, "schema") else PlainModel(model)
+    return model if hasattr(model, "schema") else NetworkOnTable(model)
 
 
 @click.command()

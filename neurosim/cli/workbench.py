@@ -5,21 +5,21 @@ from functools import partial
 from typing import Any
 
 from neurosim import inputs
-from neurosim.cli import typing_in
+from neurosim.cli import typed_values
 from neurosim.cli.models import network_of, show_model
 from neurosim.cli.questions import BackError, agrees, ask, ask_and_write, ask_number
+from neurosim.documents.numbers import short
+from neurosim.documents.terminal import say
 from neurosim.errors import NeurosimError, count_of
+from neurosim.files.tables import csv_text
 from neurosim.files.writing import write_file
 from neurosim.loading import load
 from neurosim.maths.activations import ACTIVATIONS
 from neurosim.maths.optimizers import SGD, Momentum
 from neurosim.model import NetworkModel
-from neurosim.tabular.cells import number_text
-from neurosim.tabular.plain import PlainModel
-from neurosim.tabular.writing import csv_text
+from neurosim.reading.cells import number_text
+from neurosim.tabular.network_on_table import NetworkOnTable
 from neurosim.training.examples import checked_examples
-from neurosim.views.numbers import short
-from neurosim.views.terminal import say
 
 MOST_EPOCHS = 100_000  # A threshold may be out of reach.
 
@@ -111,7 +111,7 @@ class Workbench:
 
     def new_network(self) -> None:
         def sizes_in(text: str) -> list[int]:
-            sizes = typing_in.typed_sizes(text)
+            sizes = typed_values.typed_sizes(text)
             NetworkModel(sizes)  # Its refusal belongs to this question, not to the next.
             return sizes
 
@@ -143,7 +143,7 @@ class Workbench:
 
     def type_rows(self) -> None:
         network = self._plain_network()
-        names = [name for part in typing_in.names_of(network) for name in part]
+        names = [name for part in typed_values.names_of(network) for name in part]
         count = len(network.input_neurons)
         keeps_rows = self._rows_fit()
         if self.rows and keeps_rows:
@@ -152,7 +152,7 @@ class Workbench:
             return
 
         def row_in(text: str) -> list[float]:
-            row = typing_in.typed_numbers(text, names)
+            row = typed_values.typed_numbers(text, names)
             checked_examples(network, [row[:count]], [row[count:]])
             return row
 
@@ -164,7 +164,7 @@ class Workbench:
             self.unsaved.add("rows")
 
     def import_rows(self) -> None:
-        plain = PlainModel(self._plain_network())
+        plain = NetworkOnTable(self._plain_network())
         question = "Table file, with the inputs first and the targets last"
         examples, path = ask(question, lambda path: (plain.examples(path), path))
         if not self.rows or agrees(f"Replace the {count_of(len(self.rows), 'row')} so far?"):
@@ -215,13 +215,13 @@ class Workbench:
 
     def test(self) -> None:
         model = self._model()
-        names, targets = typing_in.names_of(model)
+        names, targets = typed_values.names_of(model)
 
         def answer_to(text: str) -> str:
             if isinstance(model, NetworkModel):
-                values = model.fire(typing_in.typed_inputs(model, text))
+                values = model.fire(typed_values.typed_inputs(model, text))
                 return ", ".join(f"{n} = {short(a)}" for n, a in zip(targets, values, strict=True))
-            return str(model.predict(typing_in.typed_row(text, names))[0])
+            return str(model.predict(typed_values.typed_row(text, names))[0])
 
         say("An empty line ends.")
         while True:
@@ -229,14 +229,14 @@ class Workbench:
 
     def trace(self) -> None:
         model = self._model()
-        network, (names, targets) = network_of(model), typing_in.names_of(model)
+        network, (names, targets) = network_of(model), typed_values.names_of(model)
 
         def checked_targets(text: str) -> list[float]:
-            wanted = typing_in.typed_targets(model, text)
+            wanted = typed_values.typed_targets(model, text)
             checked_examples(network, example, wanted)
             return wanted
 
-        example = ask(f"Inputs ({', '.join(names)})", lambda t: typing_in.typed_inputs(model, t))
+        example = ask(f"Inputs ({', '.join(names)})", lambda t: typed_values.typed_inputs(model, t))
         wanted = ask(f"Targets ({', '.join(targets)})", checked_targets)
         network.trace(example, wanted, ask_number("Learning rate", "0.1", inputs.positive)).print()
         say("\nThe network was not changed.")

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from neurosim.cli.models import network_of
+from neurosim.documents.terminal import note, say
 from neurosim.errors import NeurosimError, count_of
-from neurosim.views.terminal import note, say
 
 A_PATH = click.Path(path_type=Path)
 
@@ -36,9 +36,9 @@ def worksheet(
 
     Example: neurosim worksheet --names class.txt --seed 7 --out week4
     """
-    from neurosim.classroom.class_set import ClassSet, read_names
-    from neurosim.classroom.sheet_maker import shape_for
-    from neurosim.classroom.worksheet import usual_part
+    from neurosim.classroom.worksheets.class_set import ClassSet, read_names
+    from neurosim.classroom.worksheets.sheet_maker import shape_for
+    from neurosim.classroom.worksheets.worksheet import usual_part
     from neurosim.loading import load
 
     if model and any(design.values()):
@@ -63,6 +63,6 @@ def mark(folder: Path, answers: Path) -> None:
 
     Example: neurosim mark week4 week4/answers.csv
     """
-    from neurosim.classroom.grading import mark_class
+    from neurosim.classroom.worksheets.grading import mark_class
 
     mark_class(folder, answers).print()

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from neurosim import inputs
+from neurosim.building.records import LayerRecord, NetworkRecord, NeuronRecord
 from neurosim.errors import NeurosimError
 from neurosim.files.writing import PathLike, write_file
 from neurosim.maths.activations import ACTIVATIONS, Activation
 from neurosim.maths.losses import KERAS_LOSSES, LOSSES, Loss, get_loss
 from neurosim.network.neuron import BIAS, Neuron
-from neurosim.network.records import LayerRecord, NetworkRecord, NeuronRecord
 
 FORMAT, VERSION = "neurosim model", 1
 MOST_BYTES = 250_000_000

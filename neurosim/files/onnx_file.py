@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from neurosim.building.records import LayerRecord, NetworkRecord
 from neurosim.errors import NeurosimError
 from neurosim.files.model_file import is_built_in
 from neurosim.files.writing import PathLike, write_file
 from neurosim.maths.activations import SOFTMAX
-from neurosim.network.records import LayerRecord, NetworkRecord
 
 OPSET, IR_VERSION = 17, 8  # from 2022, so that older runtimes can run the file
 

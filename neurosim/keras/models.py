@@ -10,7 +10,9 @@ from typing import Any, NoReturn
 import numpy as np
 
 from neurosim import inputs
+from neurosim.documents.terminal import say
 from neurosim.errors import NeurosimError, NeurosimWarning
+from neurosim.history import History
 from neurosim.inputs import Array, Data
 from neurosim.keras import optimizers
 from neurosim.keras.layers import Dense, Input
@@ -21,12 +23,10 @@ from neurosim.maths.optimizers import Optimizer
 from neurosim.maths.penalties import Penalty
 from neurosim.model import NetworkModel
 from neurosim.network.layer import NeuralLayer
+from neurosim.scoring.metrics import Task
 from neurosim.training.examples import Examples, checked_examples, with_validation
-from neurosim.training.history import History
 from neurosim.training.loop import Run
-from neurosim.training.metrics import Task
 from neurosim.training.plan import Plan, choose_engine
-from neurosim.views.terminal import say
 
 LOSSES = {
     "mse": "mse",

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from neurosim.documents.blocks import Block, Heading, Table
 from neurosim.errors import count_of, some_of
-from neurosim.tabular.columns import FEW
+from neurosim.reading.columns import FEW
 from neurosim.tabular.encoding import Classes, Input, Numbers, Target
 from neurosim.tabular.schema import Schema
-from neurosim.views.blocks import Block, Heading, Table
 
 MOST_LISTED = 40
 

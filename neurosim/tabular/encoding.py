@@ -10,8 +10,8 @@ from neurosim import inputs
 from neurosim.errors import NeurosimError, count_of, some_of
 from neurosim.files.model_file import expect
 from neurosim.inputs import Array
-from neurosim.tabular.cells import label_key, number_text
-from neurosim.tabular.columns import Column
+from neurosim.reading.cells import label_key, number_text
+from neurosim.reading.columns import Column
 
 MOST_CATEGORIES = 100
 

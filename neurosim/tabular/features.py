@@ -6,9 +6,9 @@ import numpy as np
 
 from neurosim.errors import NeurosimError, some_of
 from neurosim.inputs import Array
-from neurosim.tabular.columns import FEW, Column
+from neurosim.reading.columns import FEW, Column
+from neurosim.reading.table import Table, unnamed
 from neurosim.tabular.encoding import Categories, Input, Numbers
-from neurosim.tabular.reading import Table, unnamed
 
 THINGS = (
     "row|serial|sample|obs|subject|participant|respondent|patient|student|customer|employee"

@@ -6,9 +6,15 @@ from typing import Any
 import numpy as np
 
 from neurosim import inputs
+from neurosim.documents.blocks import Heading, Text
+from neurosim.documents.document import Document
+from neurosim.documents.terminal import note
 from neurosim.errors import NeurosimError, count_of
+from neurosim.history import History
 from neurosim.inputs import Array
 from neurosim.model import NetworkModel
+from neurosim.reading.columns import Column
+from neurosim.reading.table import Table, read_table
 from neurosim.tabular import scoring, targets
 from neurosim.tabular.choices import (
     ENOUGH_TO_STOP,
@@ -17,18 +23,12 @@ from neurosim.tabular.choices import (
     TINY,
     Choices,
 )
-from neurosim.tabular.columns import Column
 from neurosim.tabular.describing import column_blocks
 from neurosim.tabular.encoding import Classes, Numbers, Target
 from neurosim.tabular.features import choose_inputs
-from neurosim.tabular.reading import Table, read_table
 from neurosim.tabular.schema import Schema
 from neurosim.tabular.table_model import Results, TableModel
 from neurosim.training.examples import Examples, class_numbers, split_rows
-from neurosim.training.history import History
-from neurosim.views.blocks import Heading, Text
-from neurosim.views.document import Document
-from neurosim.views.terminal import note
 
 VALIDATION_SHARE = 0.2
 MOST_WATCHED_ROWS = 2000

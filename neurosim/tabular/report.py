@@ -2,15 +2,15 @@
 
 from matplotlib.axes import Axes
 
+from neurosim.documents.blocks import Block, Heading, Text
+from neurosim.documents.document import Document
+from neurosim.history import History
+from neurosim.pictures.drawn.figures import label_axes, literal, picture_of, private_figure
+from neurosim.pictures.palette import GREY, line_colour
 from neurosim.tabular.describing import column_blocks
 from neurosim.tabular.encoding import Classes, Numbers
 from neurosim.tabular.table_model import TableModel
 from neurosim.training.examples import Examples
-from neurosim.training.history import History
-from neurosim.views.blocks import Block, Heading, Text
-from neurosim.views.document import Document
-from neurosim.views.figures import label_axes, literal, picture_of, private_figure
-from neurosim.views.palette import GREY, line_colour
 
 MOST_POINTS = 2000
 

@@ -8,7 +8,8 @@ import numpy as np
 from neurosim.errors import NeurosimError, count_of, some_of
 from neurosim.files.model_file import expect
 from neurosim.inputs import Array
-from neurosim.tabular.columns import Column
+from neurosim.reading.columns import Column
+from neurosim.reading.table import Table, read_table
 from neurosim.tabular.encoding import (
     Categories,
     Classes,
@@ -18,7 +19,6 @@ from neurosim.tabular.encoding import (
     coding_from_json,
     coding_to_json,
 )
-from neurosim.tabular.reading import Table, read_table
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
+from neurosim.documents.blocks import Table
+from neurosim.documents.numbers import fixed
 from neurosim.inputs import Array
 from neurosim.model import NetworkModel
+from neurosim.scoring.metrics import Metrics, Task, measure
 from neurosim.tabular.encoding import Classes, Numbers
 from neurosim.tabular.schema import Schema
 from neurosim.training.examples import Examples
-from neurosim.training.metrics import Metrics, Task, measure
-from neurosim.views.blocks import Table
-from neurosim.views.numbers import fixed
 
 Scores = dict[str, float | None]
 REGRESSION = Task("regression")

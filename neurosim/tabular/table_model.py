@@ -7,23 +7,23 @@ from typing import Any, Self
 import numpy as np
 
 from neurosim import inputs
+from neurosim.documents.blocks import Block, Heading, Text
+from neurosim.documents.document import Document
+from neurosim.documents.terminal import note
 from neurosim.errors import NeurosimError, count_of
 from neurosim.files.model_file import expect, write_model
+from neurosim.files.tables import refuse_overwriting, with_columns
 from neurosim.files.writing import PathLike
+from neurosim.history import History
 from neurosim.inputs import Array
 from neurosim.model import NetworkModel
+from neurosim.reading.table import Table
+from neurosim.scoring.metrics import Metrics
 from neurosim.tabular import scoring
 from neurosim.tabular.describing import column_blocks, confusion_blocks
 from neurosim.tabular.encoding import Classes
-from neurosim.tabular.reading import Table
 from neurosim.tabular.schema import Schema
-from neurosim.tabular.writing import refuse_overwriting, with_columns
 from neurosim.training.examples import Examples
-from neurosim.training.history import History
-from neurosim.training.metrics import Metrics
-from neurosim.views.blocks import Block, Heading, Text
-from neurosim.views.document import Document
-from neurosim.views.terminal import note
 
 HOW_TO_ENCODE = (
     "Give the inputs in order. 'numbers' take one place: (value - mean) / scale, with fill as the "

@@ -8,10 +8,10 @@ import numpy as np
 
 from neurosim import inputs
 from neurosim.errors import NeurosimError, count_of
-from neurosim.tabular.cells import GAPS, label_key, number_text
-from neurosim.tabular.columns import FEW, Column
+from neurosim.reading.cells import GAPS, label_key, number_text
+from neurosim.reading.columns import FEW, Column
+from neurosim.reading.table import Table
 from neurosim.tabular.encoding import Classes, is_one_hot
-from neurosim.tabular.reading import Table
 
 MOST_CLASSES = 1000
 

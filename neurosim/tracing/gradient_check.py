@@ -4,16 +4,16 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from neurosim.building import checks
+from neurosim.documents.blocks import Block, Table, Text
+from neurosim.documents.document import Document
 from neurosim.errors import NeurosimError, count_of
 from neurosim.inputs import Array
 from neurosim.maths.penalties import Penalty
-from neurosim.network import checks
 from neurosim.network.network import Network
 from neurosim.network.neuron import Neuron
 from neurosim.network.wiring import Link
 from neurosim.tracing.step import run_passes
-from neurosim.views.blocks import Block, Table, Text
-from neurosim.views.document import Document
 
 NUDGES = (1e-5, 1e-7)  # The second is for where the loss bends too sharply for the first.
 TOLERANCE = 1e-5

@@ -4,13 +4,13 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from neurosim.documents.blocks import Equation
+from neurosim.documents.numbers import bracketed, fixed, short, significant
 from neurosim.maths.activations import SOFTMAX
 from neurosim.maths.losses import PerceptronRule
 from neurosim.network.neuron import BIAS, is_overridden
 from neurosim.tracing.outline import Place
 from neurosim.tracing.step import Step
-from neurosim.views.blocks import Equation
-from neurosim.views.numbers import bracketed, fixed, short, significant
 
 NOTATIONS = {"gradient": 1.0, "error": -1.0}  # the sign of δ against ∂L/∂z
 Worded = tuple[str, str, float]  # rule, numbers, value

@@ -4,13 +4,19 @@ import math
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from neurosim.building import checks, own_code
+from neurosim.building.records import (
+    NetworkRecord,
+    PassRecord,
+    network_from,
+    pass_record,
+    record_of,
+)
 from neurosim.errors import NeurosimError
 from neurosim.inputs import Array
 from neurosim.maths.optimizers import SGD, Optimizer
 from neurosim.maths.penalties import Penalty
-from neurosim.network import checks, own_code
 from neurosim.network.network import Network
-from neurosim.network.records import NetworkRecord, PassRecord, network_from, pass_record, record_of
 from neurosim.network.update import finish_gradients, move_weights
 from neurosim.network.wiring import Link
 

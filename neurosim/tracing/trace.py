@@ -7,15 +7,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from neurosim import inputs
+from neurosim.documents.blocks import Block, Heading, Text, Working
+from neurosim.documents.document import Document
+from neurosim.documents.numbers import short
 from neurosim.errors import NeurosimError, count_of, some_of, unknown_name
 from neurosim.network.neuron import BIAS
 from neurosim.network.wiring import Biases, Weights
 from neurosim.tracing.lines import NOTATIONS, Line, Wording
 from neurosim.tracing.outline import PHASES, Place, outline
 from neurosim.tracing.step import Step
-from neurosim.views.blocks import Block, Heading, Text, Working
-from neurosim.views.document import Document
-from neurosim.views.numbers import short
 
 if TYPE_CHECKING:
     from neurosim.tracing.why import Why
@@ -203,12 +203,12 @@ class Trace(Document):
 
     def to_html(self) -> str:
         """The step player, as a page that needs nothing else."""
-        from neurosim.tracing.playing import player_of
+        from neurosim.pictures.drawn.step_player import player_of
 
         return player_of(self).page()
 
     def _repr_html_(self) -> str:
-        from neurosim.tracing.playing import player_of
+        from neurosim.pictures.drawn.step_player import player_of
 
         return player_of(self).for_notebook(super()._repr_html_())
 

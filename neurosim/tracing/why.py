@@ -6,15 +6,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from neurosim import inputs
+from neurosim.documents.blocks import Block, Equation, Heading, Text, Working
+from neurosim.documents.document import Document
+from neurosim.documents.numbers import bracketed, fixed, short
 from neurosim.errors import NeurosimError, count_of
 from neurosim.network.neuron import BIAS
 from neurosim.network.wiring import Link
 from neurosim.tracing.gradient_check import Nudger
 from neurosim.tracing.lines import NOTATIONS
 from neurosim.tracing.paths import Path, Routes
-from neurosim.views.blocks import Block, Equation, Heading, Text, Working
-from neurosim.views.document import Document
-from neurosim.views.numbers import bracketed, fixed, short
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -129,7 +129,7 @@ class Why(Document):
         return self._draw(ax, is_private=False)
 
     def _draw(self, ax: "Axes | None", is_private: bool) -> "Axes":
-        from neurosim.views.drawings import draw_paths
+        from neurosim.pictures.drawn.drawings import draw_paths
 
         shown, example = (
             self.paths[:MOST_SHOWN],
@@ -149,7 +149,7 @@ class Why(Document):
         return draw_paths(self.step.before, links, factors, caption, ax, is_private)
 
     def _illustrated(self) -> Document:
-        from neurosim.views.figures import picture_of
+        from neurosim.pictures.drawn.figures import picture_of
 
         picture = picture_of(self._draw(None, is_private=True), self.title)
         heading, *rest = self.blocks()

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from neurosim import inputs
-from neurosim.network import checks
+from neurosim.building import checks
+from neurosim.documents.blocks import Block, Table, Text
+from neurosim.documents.numbers import fixed, short
 from neurosim.tracing.step import Step
-from neurosim.views.blocks import Block, Table, Text
-from neurosim.views.numbers import fixed, short
 
 if TYPE_CHECKING:
-    from neurosim.training.history import History
+    from neurosim.history import History
 
 
 def epoch_table(history: "History", most: int | None) -> list[Block]:

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neurosim import inputs
+from neurosim.building import checks
 from neurosim.errors import NeurosimError, count_of
 from neurosim.inputs import Array, Data
-from neurosim.network import checks
 from neurosim.network.network import Network
 
 

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from neurosim.building import checks, own_code
 from neurosim.inputs import Array
 from neurosim.maths import arrays
 from neurosim.maths.losses import Loss
-from neurosim.network import checks, own_code
 from neurosim.network.network import Network
 from neurosim.training.matrices import Matrices
 from neurosim.training.threads import one_thread

@@ -7,19 +7,19 @@ from collections.abc import Callable
 
 import numpy as np
 
+from neurosim.building import checks
+from neurosim.documents.progress import Progress
 from neurosim.errors import NeurosimError, NeurosimWarning
+from neurosim.history import History
 from neurosim.inputs import Array
-from neurosim.network import checks
+from neurosim.scoring.metrics import Task
 from neurosim.training.engines import start_engine
 from neurosim.training.examples import Examples
 from neurosim.training.firing import Fired
-from neurosim.training.history import History
-from neurosim.training.metrics import Task
 from neurosim.training.plan import Plan
 from neurosim.training.replay import Replay
 from neurosim.training.state import Learner, TrainingState
 from neurosim.training.threads import one_thread
-from neurosim.views.progress import Progress
 
 Callback = Callable[[int, History], object]
 ROWS_PER_STRIDE = 256  # Scoring four rows costs as much as learning them, so tiny epochs share it.

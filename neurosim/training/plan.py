@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from neurosim import inputs
+from neurosim.building import own_code
 from neurosim.errors import NeurosimError
 from neurosim.inputs import Array
 from neurosim.maths.optimizers import Optimizer
 from neurosim.maths.penalties import Penalty
-from neurosim.network import own_code
 from neurosim.network.network import Network
 
 PRECISIONS: dict[str, type[np.floating]] = {"double": np.float64, "single": np.float32}

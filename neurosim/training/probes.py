@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from neurosim.building import own_code
 from neurosim.inputs import Array
 from neurosim.maths.penalties import Penalty
-from neurosim.network import own_code
 from neurosim.network.network import Network
 from neurosim.network.neuron import BIAS
 from neurosim.network.wiring import Link

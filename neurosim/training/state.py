@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from neurosim.building import checks
 from neurosim.errors import NeurosimError
 from neurosim.inputs import Array
 from neurosim.maths.optimizers import Optimizer
-from neurosim.network import checks
 from neurosim.network.network import Network
 from neurosim.network.wiring import Link
 
 if TYPE_CHECKING:
-    from neurosim.training.history import History
+    from neurosim.history import History
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from matplotlib.animation import FuncAnimation, PillowWriter
 from timing import best_times
 
 import neurosim as ns
-from neurosim.views.scene import DPI, SIZE
+from neurosim.pictures.drawn.scene import DPI, SIZE
 
 X, Y = ns.datasets.gate("xor")
 HISTORY = ns.NetworkModel([2, 5, 1], seed=0).train(X, Y)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import neurosim as ns
 from neurosim import NetworkModel, datasets
-from neurosim.classroom.sheet_maker import make_sheet, shape_for
+from neurosim.classroom.worksheets.sheet_maker import make_sheet, shape_for
 
 sys.path.append(str(Path(__file__).parents[1]))
 from simulated_students import SLIPS, work

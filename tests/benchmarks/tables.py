@@ -16,8 +16,8 @@ from pathlib import Path
 import numpy as np
 
 import neurosim as ns
-from neurosim.tabular.columns import Column
-from neurosim.tabular.reading import read_table
+from neurosim.reading.columns import Column
+from neurosim.reading.table import read_table
 
 # file, target, task, and scikit-learn's accuracy or R² on a 20% split, as the mean of five seeds
 TABLES = [

@@ -1,0 +1,25 @@
+from . import datasets as datasets
+from . import keras as keras
+from .classroom.exercises import check as check
+from .classroom.worksheets.worksheet import Worksheet as Worksheet
+from .errors import NeurosimError as NeurosimError
+from .errors import NeurosimWarning as NeurosimWarning
+from .history import History as History
+from .loading import load as load
+from .maths.activations import Activation as Activation
+from .maths.losses import Loss as Loss
+from .maths.optimizers import SGD as SGD
+from .maths.optimizers import Adam as Adam
+from .maths.optimizers import Momentum as Momentum
+from .maths.optimizers import RMSprop as RMSprop
+from .model import NetworkModel as NetworkModel
+from .network.layer import NeuralLayer as NeuralLayer
+from .network.neuron import Dendrite as Dendrite
+from .network.neuron import Neuron as Neuron
+from .network.neuron import Pulse as Pulse
+from .playground.live import playground as playground
+from .tabular.learning import learn as learn
+from .tabular.table_model import TableModel as TableModel
+from .tracing.trace import Trace as Trace
+
+__version__: str

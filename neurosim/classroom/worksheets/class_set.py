@@ -1,0 +1,144 @@
+"""A folder of worksheets for a class: sheets/, keys/ and answers.csv."""
+
+import json
+import re
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from neurosim.classroom.worksheets.sheet_maker import make_sheet
+from neurosim.classroom.worksheets.worksheet import Worksheet
+from neurosim.errors import NeurosimError
+from neurosim.files.model_file import write_model
+from neurosim.files.tables import csv_text
+from neurosim.files.writing import PathLike, write_file
+from neurosim.loading import load
+from neurosim.model import NetworkModel
+from neurosim.reading.cells import label_key, name_key
+from neurosim.reading.table import Table, read_table, unnamed
+
+MOST_STUDENTS = 2000
+NUMBERS, SHAPE, ANSWERS = Path("keys/class.json"), Path("keys/network.json"), Path("answers.csv")
+NAME_HEADERS = ["name", "names", "student", "students", "pupil", "surname", "forename"] + [
+    f"{word} name" for word in ("student", "pupil", "full", "first", "last", "given", "family")
+]
+
+
+def name_columns(table: Table) -> list[int]:
+    """Which columns hold a student's name, or parts of it."""
+    keys = {name_key(header) for header in NAME_HEADERS}
+    return [index for index, header in enumerate(table.header) if name_key(header) in keys]
+
+
+def read_names(path: PathLike) -> tuple[list[str], Table]:
+    """Read a class list: a name on each line, or a table with a Name column, or First and Last."""
+    table = read_table(path, names=NAME_HEADERS, is_roster=True)
+    columns = name_columns(table)
+    if columns and any(
+        header != unnamed(index) for index, header in enumerate(table.header) if index
+    ):
+        names = [" ".join(row[column] for column in columns).strip() for row in table.rows]
+    else:  # One column, cut where a name has a comma, as in Lovelace, Ada.
+        names = [", ".join(filter(None, row)) for row in table.rows]
+    lines: dict[str, int] = {}
+    for name, line in zip(names, table.lines, strict=True):
+        if not name or label_key(name) in lines:
+            fault = (
+                f"repeats {name!r} from line {lines[label_key(name)]}" if name else "has no name"
+            )
+            raise NeurosimError(f"{table.name}, line {line}, {fault}. Give each student their own.")
+        lines[label_key(name)] = line
+    if not 0 < len(names) <= MOST_STUDENTS:
+        raise NeurosimError(f"{table.name} has {len(names):,} names. Give 1 to {MOST_STUDENTS:,}.")
+    return names, table
+
+
+def file_stem(number: int, name: str) -> str:
+    """A file name that no student's name can steer: their number, and the letters of their name.
+
+    >>> file_stem(7, "../Zoë O'Neil")
+    '007-zoe-o-neil'
+    """
+    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    return "-".join([f"{number:03}", *re.findall("[a-z0-9]+", letters[:40])])
+
+
+def write_table(path: Path, rows: list[list[Any]]) -> None:
+    """Write CSV for a spreadsheet, which reads accents rightly only after a byte-order mark."""
+    text = csv_text(rows)
+    write_file(path, text if text.isascii() else "\ufeff" + text)
+
+
+@dataclass(frozen=True)
+class ClassSet:
+    sheets: list[Worksheet]
+
+    @staticmethod
+    def make(
+        shape: NetworkModel, names: list[str], seed: int, part: str, notation: str
+    ) -> "ClassSet":
+        return ClassSet([make_sheet(shape, name, seed, part, notation) for name in names])
+
+    def save(self, folder: Path, ending: str) -> None:
+        """Write the folder. Sheets may have been handed out, so other ones are never replaced."""
+        numbers = json.dumps(
+            {"version": 1, "sheets": [_numbers_of(sheet) for sheet in self.sheets]}
+        )
+        earlier = folder / NUMBERS
+        if (
+            earlier.read_bytes() != numbers.encode()
+            if earlier.is_file()
+            else (folder / ANSWERS).exists()
+        ):
+            raise NeurosimError(
+                f"{folder} already holds other sheets or answers, which marking needs. "
+                "Choose a new folder: the same name and seed give the same sheet there."
+            )
+        write_model(folder / SHAPE, self.sheets[0].network)
+        write_file(earlier, numbers)
+        for number, sheet in enumerate(self.sheets, 1):
+            name = f"{file_stem(number, sheet.student)}.{ending}"
+            sheet.save(folder / "sheets" / name)
+            sheet.save(folder / "keys" / name, key=True)
+        if not (folder / ANSWERS).exists():
+            blanks = [f"{number}. {key}" for number, key in enumerate(self.sheets[0].answers, 1)]
+            rows = [[sheet.student, *[""] * len(blanks)] for sheet in self.sheets]
+            write_table(folder / ANSWERS, [["name", *blanks], *rows])
+
+    @staticmethod
+    def open(folder: Path) -> "ClassSet":
+        """Read back the very numbers that were handed out."""
+        try:
+            sheets, model = (
+                json.loads((folder / NUMBERS).read_bytes())["sheets"],
+                load(folder / SHAPE),
+            )
+            return ClassSet([_sheet_from(model, **numbers) for numbers in sheets])
+        except (OSError, ValueError, TypeError, LookupError) as error:
+            raise NeurosimError(
+                f"{folder} has no readable {NUMBERS} and {SHAPE}. Give the folder that neurosim "
+                "worksheet wrote, or make it again from the same names and seed."
+            ) from error
+
+
+def _numbers_of(sheet: Worksheet) -> dict[str, Any]:
+    return {
+        "student": sheet.student,
+        "part": sheet.part,
+        "notation": sheet.notation,
+        "learning_rate": sheet.rate,
+        "x": sheet.examples.inputs.tolist(),
+        "y": sheet.examples.targets.tolist(),
+        "parameters": list(sheet.network.parameters.values()),
+        "rules": [
+            sheet.network.loss.name,
+            *(layer.activation.name for layer in sheet.network.layers),
+        ],
+    }
+
+
+def _sheet_from(model: Any, parameters: list[float], rules: list[str], **options: Any) -> Worksheet:
+    for link, value in zip(model.parameters(), parameters, strict=True):
+        model[link] = value
+    return Worksheet(model, **options)

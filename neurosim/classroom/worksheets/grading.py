@@ -1,0 +1,107 @@
+"""Mark a whole class: a grade table, feedback for each student, and the commonest slips."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+from neurosim.classroom.worksheets.class_set import (
+    NAME_HEADERS,
+    ClassSet,
+    file_stem,
+    name_columns,
+    write_table,
+)
+from neurosim.classroom.worksheets.marking import TOO_ROUGH, Marks
+from neurosim.classroom.worksheets.slips import FEEDBACK
+from neurosim.classroom.worksheets.worksheet import Worksheet
+from neurosim.documents.blocks import Block, Heading, Table, Text
+from neurosim.documents.document import Document
+from neurosim.errors import NeurosimError, some_of, unknown_name
+from neurosim.files.tables import refuse_overwriting
+from neurosim.files.writing import PathLike
+from neurosim.reading.cells import label_key
+from neurosim.reading.table import read_table
+
+BLANK_HEADER = re.compile(r"\d|loss$|(z|a|δ|delta|grad|new) ?\(", re.IGNORECASE)
+ROUNDING = "too_few_decimals"
+GRADE_HEADERS = ["name", "score", "out of", "followed", "wrong", "blank", "slips"]
+
+
+def mark_class(folder: Path, answers: PathLike) -> Document:
+    """Write marks/grades.csv and a page for each student, and return a summary."""
+    sheets = ClassSet.open(folder).sheets
+    handed_in, notes = _read_answers(answers, sheets)
+    marks = {sheet.student: sheet.mark(handed_in.get(sheet.student, {})) for sheet in sheets}
+    grades = folder / "marks" / "grades.csv"
+    refuse_overwriting([answers], [grades])
+    rows = [_grade_row(name, own) for name, own in marks.items()]
+    write_table(grades, [GRADE_HEADERS, *rows])
+    for number, (name, own) in enumerate(marks.items(), 1):
+        page = Document([Heading(f"Feedback for {name}", level=1), *own.blocks()], "Feedback")
+        page.save(grades.with_name(f"{file_stem(number, name)}.html"))
+    if absent := [name for name in marks if name not in handed_in]:
+        notes.append(f"No row for: {some_of(absent, 20)}.")
+    notes.append(f"Grades and feedback are in {grades.parent}.")
+    table = Table(
+        [header.capitalize() for header in GRADE_HEADERS[:-1]], [row[:-1] for row in rows]
+    )
+    return Document([table, *_common_slips(list(marks.values())), *map(Text, notes)])
+
+
+def _read_answers(
+    path: PathLike, sheets: list[Worksheet]
+) -> tuple[dict[str, dict[str, str]], list[str]]:
+    """Return each student's cells by trace key, and notes on what was passed over."""
+    first = next(iter(sheets[0].answers))
+    table = read_table(path, names=[*NAME_HEADERS, first, f"1. {first}"], is_roster=True)
+    columns, keys, others = name_columns(table) or [0], dict[str, int](), []
+    for column, header in enumerate(table.header):
+        if column in columns:
+            continue
+        if BLANK_HEADER.match(header):
+            if keys.setdefault(sheets[0].key_of(header), column) != column:
+                raise NeurosimError(f"{table.name} has two columns for {header!r}. Remove one.")
+        else:
+            others.append(header)
+    if not keys:
+        raise NeurosimError(f"{table.name} has no column of answers. Fill in answers.csv.")
+    # A name that a spreadsheet would have run was written with an apostrophe before it.
+    students = {label_key(sheet.student).lstrip("'"): sheet.student for sheet in sheets}
+    found: dict[str, dict[str, str]] = {}
+    for row, line in zip(table.rows, table.lines, strict=True):
+        written = " ".join(row[column] for column in columns).strip()
+        name = students.get(label_key(written).lstrip("'"))
+        if name is None or name in found:
+            fault = (
+                f"{name!r} has a second row. Keep one."
+                if name
+                else unknown_name("student", written, students.values())
+            )
+            raise NeurosimError(f"{table.name}, line {line}: {fault}")
+        found[name] = {key: row[column] for key, column in keys.items()}
+    return found, table.notes + [f"Not marked: the columns {some_of(others)}."] * bool(others)
+
+
+def _slips_in(marks: Marks) -> list[str]:
+    rounding = [ROUNDING] * any(mark.is_too_rough for mark in marks.values())
+    return [name for mark in marks.values() for name in mark.mistakes] + rounding
+
+
+def _grade_row(name: str, marks: Marks) -> list[str]:
+    followed, blank = (
+        sum(getattr(mark, kind) for mark in marks.values()) for kind in ("follows", "blank")
+    )
+    counts = marks.score, len(marks), followed, len(marks) - marks.score - blank, blank
+    return [name, *map(str, counts), " ".join(dict.fromkeys(_slips_in(marks)))]
+
+
+def _common_slips(everyone: list[Marks]) -> list[Block]:
+    students = Counter(name for marks in everyone for name in dict.fromkeys(_slips_in(marks)))
+    rows = [
+        [name, str(count), FEEDBACK.get(name, TOO_ROUGH)] for name, count in students.most_common()
+    ]
+    return [
+        Table(["Slip", "Students", "What it means"], rows)
+        if rows
+        else Text("No known slip was made.")
+    ]

@@ -1,0 +1,1 @@
+"""What went wrong in a run, with the evidence and a remedy."""

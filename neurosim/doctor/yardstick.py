@@ -1,0 +1,80 @@
+"""Has a network learned? Its error is set beside what simpler methods reach on the same rows.
+
+Errors here are mean squared errors as a share of the targets' variance: 0 is perfect, and 1 is no
+better than always answering the mean. Noisy rows allow nothing near 0, which is no fault of a run.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from neurosim.inputs import Array
+from neurosim.network.network import Network
+from neurosim.scoring.metrics import Task
+from neurosim.training.examples import Examples
+from neurosim.training.firing import outputs_of
+
+CLOSE_ENOUGH = 0.15
+TRUTH_TABLE_ROWS = 32  # So few rows are there to be learned by heart.
+
+
+class Yardstick:
+    """Judges networks on one set of rows."""
+
+    def __init__(self, examples: Examples, task: Task) -> None:
+        self.examples, self.task = examples, task
+        rows, self.targets = examples
+        self.variance = float(self.targets.var(axis=0).mean()) or 1.0
+        self.standard_rows = (rows - rows.mean(axis=0)) / np.where(
+            rows.std(axis=0), rows.std(axis=0), 1
+        )
+
+    def outputs(self, network: Network) -> Array:
+        return outputs_of(network, self.examples.inputs)
+
+    def error(self, outputs: Array) -> float:
+        error = float(np.mean((outputs - self.targets) ** 2)) / self.variance
+        return error if error >= 0 else np.inf
+
+    def is_learned(self, outputs: Array, are_thresholds: bool = False) -> bool:
+        error = self.error(outputs)
+        if are_thresholds and len(outputs) <= TRUTH_TABLE_ROWS:
+            return error == 0
+        if error <= CLOSE_ENOUGH:
+            return True
+        if self.task.kind != "regression" and error < 0.6:  # Right, if not yet sure of itself.
+            _, sizes = np.unique(self.task.classes(self.targets), axis=0, return_counts=True)
+            wrong = np.sum(~self.task.correct(outputs, self.targets))
+            if wrong <= 0.2 * (len(outputs) - sizes.max()):
+                return True
+        # A threshold must commit itself, which costs up to twice the error of giving the odds.
+        return error < 0.9 and error <= (1 + are_thresholds) * self.attainable + CLOSE_ENOUGH
+
+    def describe(self, outputs: Array) -> str:
+        if self.task.kind == "regression":
+            return f"R² {1 - self.error(outputs):z.3g}"
+        accuracy = self.task.correct(outputs, self.targets).mean()
+        is_unsure = accuracy > 0.9 and self.error(outputs) > 0.5
+        return f"accuracy {accuracy:.0%}{', but barely sure' if is_unsure else ''}"
+
+    @cached_property
+    def attainable(self) -> float:
+        """The least error of a few simple methods, each answering rows that it has not seen."""
+        rows = self.standard_rows
+        lengths = (rows**2).sum(axis=1)
+        distances = lengths[:, None] + lengths - 2 * rows @ rows.T
+        if len(rows) <= TRUTH_TABLE_ROWS:  # Only rows that contradict each other limit it.
+            same = distances < 1e-9
+            return self.error(same @ self.targets / same.sum(axis=1, keepdims=True))
+        np.fill_diagonal(distances, np.inf)
+        nearest = self.targets[np.argsort(distances, axis=1)[:, :15]]
+        guesses = [nearest[:, :count].mean(axis=1) for count in (1, 5, 15)]
+        return min(map(self.error, [*guesses, self._straight_line_guesses()]))
+
+    def _straight_line_guesses(self) -> Array:
+        """Least squares. A row's residual over 1 − its leverage is its residual when left out."""
+        rows = np.column_stack([self.standard_rows, np.ones(len(self.targets))])
+        hat = rows @ np.linalg.solve(rows.T @ rows + np.eye(rows.shape[1]), rows.T)
+        return np.asarray(
+            self.targets - (self.targets - hat @ self.targets) / (1 - hat.diagonal()[:, None])
+        )

@@ -1,0 +1,1 @@
+"""Blocks of plain text, and their writers: terminal, HTML, Markdown and LaTeX."""

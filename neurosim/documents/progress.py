@@ -1,0 +1,69 @@
+"""Show how far a long run has come: a bar in a terminal or a notebook, a few lines when piped."""
+
+import shutil
+import sys
+import time
+from collections.abc import Callable
+from html import escape
+from importlib import import_module
+from typing import Any
+
+from neurosim.documents import terminal
+
+QUIET_SECONDS = 1.0
+BAR_LENGTH = 10
+
+
+class Progress:
+    """`show` is True or False, or None to show only once the run has lasted a second."""
+
+    def __init__(self, total: int, figures: Callable[[], str], show: bool | None) -> None:
+        self.total, self.figures = total, figures
+        wait = {None: QUIET_SECONDS, True: 0.0, False: float("inf")}[
+            show if show is None else bool(show)
+        ]
+        self._started = time.monotonic()
+        self._due = self._started + wait
+        self._last_line = ""
+        self._display: Any = None
+        self._is_terminal = sys.stderr is not None and sys.stderr.isatty()
+
+    def tick(self, done: float) -> None:
+        """Show that so many epochs are done, if it is time to."""
+        now = time.monotonic()
+        if now >= self._due:
+            self._show(done, done / self.total)
+            is_live = self._is_terminal or terminal.in_notebook()
+            # A line cannot be rewritten in a pipe, so each wait is longer than the one before.
+            self._due = now + (0.1 if is_live else max(now - self._started, 2.0))
+
+    def close(self, done: int) -> None:
+        """Leave the last figures standing, if any were shown."""
+        if self._last_line:
+            self._show(done, share=1.0)
+            if self._is_terminal and self._display is None:
+                terminal.note("")
+
+    def _show(self, done: float, share: float) -> None:
+        line = f"epoch {int(done):,}/{self.total:,}  {self.figures()}".rstrip()
+        if terminal.in_notebook():
+            bar = f'<progress value="{share:.3f}"></progress> {escape(line)}'
+            self._show_in_notebook({"text/html": bar, "text/plain": line})
+        elif self._is_terminal:
+            width = shutil.get_terminal_size().columns - 1
+            length = min(max(width - len(line) - 3, 4), BAR_LENGTH)
+            fitted = f"[{'#' * int(length * share):.<{length}}] {line}"
+            while len(fitted) > width and "  " in fitted:  # Drop a figure whole, never its end.
+                fitted = fitted.rpartition("  ")[0]
+            sys.stderr.write(f"\r{fitted:{width}}")
+            sys.stderr.flush()
+        elif line != self._last_line:
+            terminal.note(line)
+        self._last_line = line
+
+    def _show_in_notebook(self, content: dict[str, str]) -> None:
+        if self._display is None:
+            display = import_module("IPython.display").display
+            self._display = display(content, raw=True, display_id=True)
+        else:
+            self._display.update(content, raw=True)

@@ -1,0 +1,1 @@
+"""What a picture shows, worked out as plain data. Only drawn/ needs matplotlib."""

@@ -1,0 +1,79 @@
+"""Still pictures made on the diagram: a network's numbers, and the paths of a gradient."""
+
+from collections.abc import Mapping, Sequence
+
+from matplotlib.axes import Axes
+
+from neurosim import inputs
+from neurosim.building.records import NetworkRecord, PassRecord
+from neurosim.network.neuron import BIAS
+from neurosim.network.wiring import Link
+from neurosim.pictures.drawn.diagram import Diagram, diagram_axes
+from neurosim.pictures.layout import Layout
+from neurosim.pictures.palette import GLOW, PURPLE, tint
+
+
+def brief(value: float, digits: int = 2) -> str:
+    """Write a number for a label: to so many decimals, unless that makes it long or hides it."""
+    return (
+        f"{value:z.{digits}f}"
+        if not value or 0.5 <= abs(value) * 10**digits < 10 ** (digits + 3)
+        else f"{value:.2g}"
+    )
+
+
+def bias_notes(network: NetworkRecord, digits: int) -> dict[str, str]:
+    biases = {name: neuron.bias for name, neuron in network.neurons.items()}
+    return {name: f"b = {brief(bias, digits)}" for name, bias in biases.items() if bias is not None}
+
+
+def draw_network(
+    network: NetworkRecord,
+    example: PassRecord | None = None,
+    gradients: Mapping[Link, float] | None = None,
+    ax: Axes | None = None,
+    digits: int = 2,
+    is_private: bool = False,
+) -> Axes:
+    """Draw the weights and biases, with an example's pulses, or with its δs and gradients."""
+    digits = inputs.whole(digits, "digits", at_least=0, at_most=8)
+    values, places = (gradients, digits + 1) if gradients else (network.parameters, digits)
+    links = [link for link in values if link[0] != BIAS][:200]  # more would never be labelled
+    labels = {link: brief(values[link], places) for link in links}
+    layout = Layout(network, max(map(len, labels.values()), default=1), 2 if gradients else 1)
+    caption = f"{'Gradients' if gradients else 'Weights'}: blue is +, dashed orange is −."
+    diagram = Diagram(network, layout, diagram_axes(layout, ax, is_private), caption)
+    diagram.show_weights(values)
+    diagram.label_dendrites(labels, values)
+    diagram.write_notes(bias_notes(network, digits))
+    pulses = {name: brief(a, digits) for name, a in example.values.items()} if example else None
+    diagram.name_neurons(pulses)
+    if example and gradients:
+        deltas = {name: f"δ = {brief(delta, places)}" for name, delta in example.deltas.items()}
+        diagram.write_notes(deltas, line=1)
+    return diagram.ax
+
+
+def draw_paths(
+    network: NetworkRecord,
+    links: Sequence[Link],
+    factors: Mapping[str, tuple[str, float]],
+    caption: str,
+    ax: Axes | None,
+    is_private: bool,
+) -> Axes:
+    """Light up a dendrite, the first of `links`, and the paths from it to the outputs."""
+    asked, *onward = links
+    layout = Layout(network, characters=6, wanted=[name for link in links for name in link])
+    diagram = Diagram(network, layout, diagram_axes(layout, ax, is_private), caption)
+    diagram.show_weights(network.parameters, faded=set(layout.links) - set(links))
+    for link in set(links) & set(layout.links):
+        diagram.highlight_dendrite(link, tint(PURPLE, 0.45) if link == asked else tint(GLOW, 1))
+    if asked[0] == BIAS and asked[1] in layout.centres:
+        diagram.highlight_neuron(asked[1], tint(PURPLE, 0.45))
+    weights = {link: brief(network.parameters[link], 3) for link in onward}
+    diagram.label_dendrites(weights, network.parameters)
+    notes = {name: f"{symbol} = {brief(value, 3)}" for name, (symbol, value) in factors.items()}
+    diagram.write_notes(notes)
+    diagram.name_neurons()
+    return diagram.ax

@@ -1,0 +1,257 @@
+"""Panels that show a network's answers. Each is drawn once, and can then be shown new answers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import contourpy
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.colors import LinearSegmentedColormap, ListedColormap, Normalize
+from matplotlib.path import Path
+from matplotlib.ticker import MaxNLocator
+
+from neurosim import datasets
+from neurosim.errors import NeurosimError
+from neurosim.inputs import Array
+from neurosim.pictures.drawn.diagram import Diagram
+from neurosim.pictures.drawn.figures import label_axes, literal
+from neurosim.pictures.drawn.plots import LARGEST, legend
+from neurosim.pictures.layout import RADIUS
+from neurosim.pictures.palette import (
+    BLUE,
+    GREY,
+    INK,
+    MARKERS,
+    ORANGE,
+    TYPE_SIZE,
+    class_colour,
+    tint,
+)
+
+Predict = Callable[[Array], Array]  # (rows, inputs) -> (rows, outputs)
+Band = tuple[Array, float, float, tuple[float, float, float]]  # field, from, to, colour
+MOST_POINTS = 2000
+SURENESS = [(0.0, 0.4, 0.15), (0.4, 0.8, 0.3), (0.8, np.inf, 0.45)]  # from, to, strength of colour
+SIGNED = LinearSegmentedColormap.from_list("signed", [ORANGE, "white", BLUE])
+
+
+class Plane:
+    """A grid over the one or two original inputs, with any derived inputs worked out on it."""
+
+    def __init__(self, rows: Array, names: Sequence[str] = ()) -> None:
+        found = datasets.features_in(rows)
+        if found is None:
+            raise NeurosimError(
+                f"a map has two axes, but these rows have {rows.shape[1]} inputs. "
+                "Use plot_confusion or plot_hidden, or derive the others with with_features."
+            )
+        self.dimensions, self.derived = found
+        self.points = rows[:, : self.dimensions]
+        self.names = [literal(name) for name in names or ("x1", "x2")]
+        low, high = self.points.min(axis=0), self.points.max(axis=0)
+        margin = np.where(high > low, high - low, 1.0) * (0.3 if len(rows) <= 8 else 0.08)
+        self.limits = list(zip(low - margin, high + margin, strict=True))
+
+    def grid(self, steps: int) -> tuple[list[Array], Array]:
+        """Return the ticks along each axis, and a row of inputs for each point of the grid."""
+        ticks = [np.linspace(low, high, steps) for low, high in self.limits]
+        points = np.column_stack([part.ravel() for part in np.meshgrid(*ticks)])
+        return ticks, datasets.with_features(points, *self.derived)
+
+
+def sample(count: int) -> Array:
+    """Which rows to draw: all of them, or as many as can be told apart, evenly through."""
+    return np.linspace(0, count - 1, min(count, MOST_POINTS)).round().astype(int)
+
+
+def marker_area(count: int) -> float:
+    return float(np.clip(5000 / count, 10, 130))
+
+
+def scatter_classes(ax: Axes, points: Array, classes: Array, names: Sequence[str]) -> list[Artist]:
+    """Draw each class in its own colour and shape, with a key above the plot."""
+    shown, groups = sample(len(points)), {}
+    for number in np.unique(classes[shown]):
+        rows = shown[classes[shown] == number]
+        groups[names[number]] = ax.scatter(
+            points[rows, 0], points[rows, 1],
+            s=marker_area(len(shown)), marker=MARKERS[number % len(MARKERS)],
+            color=class_colour(number), edgecolors="white", linewidths=0.6, zorder=3,
+        )  # fmt: skip
+    if len(groups) <= 12:
+        legend(
+            ax, groups, loc="lower center", bbox_to_anchor=(0.5, 0.99), frameon=False,
+            ncols=len(groups) if len(groups) <= 4 else 6, handletextpad=0, columnspacing=0.5,
+            borderpad=0.1, markerscale=float(np.sqrt(60 / marker_area(len(shown)))),
+        )  # fmt: skip
+    return list(groups.values())
+
+
+def scatter_values(ax: Axes, points: Array, values: Array) -> tuple[Artist, Normalize]:
+    """Draw each row coloured by its number, from orange to blue, with a scale beside the plot."""
+    low, high, shown = values.min(), values.max(), sample(len(points))
+    scale = Normalize(low, high) if high > low else Normalize(low - 1, high + 1)
+    colours = ListedColormap([_value_colour(band, 1.0) for band in range(9)])
+    dots = ax.scatter(
+        points[shown, 0], points[shown, 1], marker_area(len(shown)), values[shown], cmap=colours,
+        norm=scale, edgecolors=INK, linewidths=0.4, zorder=3,
+    )  # fmt: skip
+    bar = ax.figure.colorbar(ScalarMappable(scale, colours), cax=ax.inset_axes((1.03, 0, 0.04, 1)))
+    bar.ax.tick_params(labelsize=TYPE_SIZE - 2)
+    bar.ax.yaxis.set_major_locator(MaxNLocator(4))
+    return dots, scale
+
+
+def _value_colour(band: int, strength: float) -> tuple[float, float, float]:
+    """The colour of one of nine bands, from the lowest values to the highest."""
+    return tint(ORANGE if band < 4 else BLUE, strength * abs(band - 4) / 4)
+
+
+class DecisionMap:
+    """The plane coloured by the answer. `cut` divides two classes; `names` is empty for numbers."""
+
+    def __init__(
+        self, ax: Axes, plane: Plane, truths: Array, names: Sequence[str], cut: float, steps: int
+    ) -> None:
+        self.cut, (self.ticks, self.rows) = cut, plane.grid(steps)
+        self.regions = PathCollection([], linewidths=0, antialiaseds=False, zorder=1)
+        self.border = LineCollection([], colors=INK, linewidths=1.5, zorder=2)
+        ax.add_collection(self.regions, autolim=False)
+        ax.add_collection(self.border, autolim=False)
+        self.scale: Normalize | None = None
+        if names:
+            points = scatter_classes(ax, plane.points, truths, names)
+        else:
+            dots, self.scale = scatter_values(ax, plane.points, truths)
+            points = [dots]
+        self.moving: list[Artist] = [self.regions, self.border, *points]
+        ax.set(xlim=plane.limits[0], ylim=plane.limits[1], box_aspect=1)
+        ax.locator_params(nbins=4)
+        label_axes(ax, *plane.names[:2])
+
+    def show(self, predict: Predict) -> None:
+        fields = (
+            np.nan_to_num(predict(self.rows))
+            .clip(-LARGEST, LARGEST)
+            .T.reshape(-1, len(self.ticks[1]), len(self.ticks[0]))
+        )
+        leads = [] if self.scale else self._leads(fields)
+        paths, colours = [], []
+        for field, low, high, colour in self._bands(fields[0], leads):
+            (points,), (codes,) = self._contours(field).filled(low, high)
+            if points is not None:
+                paths.append(Path(points, codes))
+                colours.append(colour)
+        self.regions.set_paths(paths)
+        self.regions.set_facecolor(colours)
+        lines = [line for lead in leads[1:] for line in self._contours(lead).lines(0)]
+        self.border.set_segments(lines)
+
+    def _leads(self, fields: Array) -> list[Array]:
+        """For each class, how far it leads the best of the others; below 0 where it trails."""
+        if len(fields) == 1:
+            lead = (fields[0] - self.cut) / (1 - self.cut) + 1e-12  # A tie is class 1.
+            return [-lead, lead]
+        second, best = np.sort(fields, axis=0)[-2:]
+        return [np.where(field == best, best - second, field - best) for field in fields]
+
+    def _bands(self, first: Array, leads: list[Array]) -> Iterator[Band]:
+        for number, lead in enumerate(leads):
+            for low, high, strength in SURENESS:
+                yield lead, low, high, tint(class_colour(number), strength)
+        if self.scale:
+            edges = [-np.inf, *self.scale.inverse(np.arange(1, 9) / 9), np.inf]
+            for band in range(9):
+                yield first, edges[band], edges[band + 1], _value_colour(band, 0.6)
+
+    def _contours(self, field: Array) -> Any:
+        across, up = self.ticks
+        return contourpy.contour_generator(across, up, field, fill_type="ChunkCombinedCode")
+
+
+class FittedCurve:
+    """For one input: the rows as dots, and the network's answer as a curve through them."""
+
+    def __init__(self, ax: Axes, plane: Plane, targets: Array) -> None:
+        (self.across,), self.rows = plane.grid(300)
+        shown, self.moving = sample(len(targets)), list[Artist]()
+        self.curves = []
+        for number, column in enumerate(targets.T):
+            colour = BLUE if len(targets.T) == 1 else class_colour(number)
+            dots = GREY if len(targets.T) == 1 else tint(colour, 0.6)
+            ax.scatter(plane.points[shown], column[shown], marker_area(len(shown)), color=dots)
+            self.curves += ax.plot([], [], color=colour, linewidth=3, label=f"o{number + 1}")
+        self.moving += self.curves
+        margin = 0.15 * (np.ptp(targets) or 1.0)
+        ax.set(xlim=plane.limits[0], ylim=(targets.min() - margin, targets.max() + margin))
+        label_axes(ax, plane.names[0], "output")
+        if 1 < len(self.curves) <= 10:
+            ax.legend(fontsize=TYPE_SIZE - 2)
+
+    def show(self, predict: Predict) -> None:
+        for curve, outputs in zip(self.curves, predict(self.rows).T, strict=True):
+            curve.set_data(self.across, outputs)
+
+
+class AnswersAgainstTargets:
+    """For many inputs: a dot for each answer. A perfect fit lies along the diagonal."""
+
+    def __init__(self, ax: Axes, rows: Array, targets: Array) -> None:
+        shown = sample(len(rows))
+        self.rows, self.targets = rows[shown], targets[shown].ravel()
+        margin = 0.15 * (np.ptp(targets) or 1.0)
+        limits = targets.min() - margin, targets.max() + margin
+        ax.plot(limits, limits, color=GREY, linestyle=":")
+        size = np.sqrt(marker_area(self.targets.size))
+        (self.dots,) = ax.plot(
+            [], [], "o", color=BLUE, markersize=size, alpha=0.6, markeredgewidth=0
+        )
+        self.moving: list[Artist] = [self.dots]
+        ax.set(xlim=limits, ylim=limits, box_aspect=1)
+        label_axes(ax, "target", "output")
+
+    def show(self, predict: Predict) -> None:
+        self.dots.set_data(self.targets, predict(self.rows).ravel())
+
+
+class NeuronMaps:
+    """A small map of the plane inside each neuron: blue where it sends +, and orange for −."""
+
+    def __init__(self, diagram: Diagram, plane: Plane, steps: int) -> None:
+        self.shape = (steps if plane.dimensions == 2 else 1), steps
+        self.rows = plane.grid(steps)[1]
+        self.names = list(diagram.network.layer_of)
+        self.images = {}
+        for name, (x, y) in diagram.layout.centres.items():
+            self.images[name] = image = diagram.ax.imshow(
+                np.zeros(self.shape), cmap=SIGNED, vmin=-1, vmax=1, origin="lower", zorder=3.5,
+                extent=(x - RADIUS, x + RADIUS, y - RADIUS, y + RADIUS), interpolation="nearest",
+            )  # fmt: skip
+            image.set_clip_path(Path.circle((x, y), RADIUS), diagram.ax.transData)
+        diagram.bodies.set_facecolor("none")
+        self.moving: list[Artist] = list(self.images.values())
+
+    def show(self, fire_everyone: Predict) -> None:
+        values = np.nan_to_num(np.hstack([self.rows, fire_everyone(self.rows)]))
+        for name, column in zip(self.names, values.T, strict=True):
+            if name in self.images:
+                self.images[name].set_data(column.reshape(self.shape) / max(abs(column).max(), 1.0))
+
+
+def name_points(ax: Axes, points: Array, names: Sequence[str]) -> None:
+    """Write a name over each point. Points that lie together share one label."""
+    near = 0.13 * np.maximum(np.ptp(points, axis=0), 1e-9)
+    groups: dict[int, list[str]] = {}
+    for point, name in zip(points, names, strict=True):
+        first = int((abs(points - point) <= near).all(axis=1).argmax())
+        groups.setdefault(first, []).append(f"({name})")
+    for first, group in groups.items():
+        style: dict[str, Any] = {
+            "textcoords": "offset points",
+            "ha": "center",
+            "fontsize": TYPE_SIZE,
+        }
+        ax.annotate("\n".join(group), tuple(points[first]), (0, 10), **style)

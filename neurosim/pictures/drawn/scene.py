@@ -1,0 +1,127 @@
+"""Three panels that move together: the network, its answers and its loss.
+
+Axes, ticks and labels are drawn once and kept as pixels. Each frame puts those pixels back and
+draws only what moves, which is what makes a film quick to make and a playground smooth.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Protocol
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from PIL import Image
+
+from neurosim.building.records import NetworkRecord
+from neurosim.network.wiring import Link
+from neurosim.pictures.drawn.diagram import Diagram
+from neurosim.pictures.drawn.figures import label_axes, private_figure
+from neurosim.pictures.drawn.maps import NeuronMaps, Plane, Predict
+from neurosim.pictures.drawn.plots import count_epochs, legend
+from neurosim.pictures.layout import RADIUS, Layout
+from neurosim.pictures.palette import BLUE, DASHES, INK, ORANGE, TYPE_SIZE
+
+SIZE, DPI = (12.0, 4.2), 85
+
+
+class Panel(Protocol):
+    moving: list[Artist]
+
+    def show(self, predict: Predict) -> None: ...
+
+
+class Scene:
+    """`panel` draws the middle panel on the axes it is given; a `plane` puts maps in neurons."""
+
+    def __init__(
+        self,
+        network: NetworkRecord,
+        panel: Callable[[Axes], Panel],
+        has_validation: bool,
+        plane: Plane | None = None,
+    ) -> None:
+        self.figure = private_figure(SIZE, dpi=DPI, facecolor="white", layout="none")
+        layout = Layout(network, characters=0, notes=0)
+        layout.left -= 70 if plane else 0  # room for the inputs' names
+        self.diagram = Diagram(network, layout, self.figure.add_axes((0.005, 0.01, 0.37, 0.98)))
+        self.maps = plane and NeuronMaps(self.diagram, plane, steps=20)
+        if plane is None:
+            self.diagram.name_neurons()
+        else:
+            self._name_inputs([*plane.names[: plane.dimensions], *plane.derived])
+        self.panel = panel(self.figure.add_axes((0.435, 0.15, 0.245, 0.7)))
+        self.loss_axes = self.figure.add_axes((0.8, 0.15, 0.18, 0.7))
+        self.curves = self._draw_loss_panel(has_validation)
+        self.caption = self.figure.text(
+            0.8, 0.925 if has_validation else 0.88, "", fontsize=TYPE_SIZE + 2, color=INK
+        )
+        self._moving: list[Artist] = [
+            self.diagram.dendrites,
+            *([*self.maps.moving, self.diagram.bodies] if self.maps else []),
+            *self.panel.moving,
+            *self.curves,
+            self.caption,
+        ]
+        self._background: Any = None
+
+    def _name_inputs(self, labels: list[str]) -> None:
+        for name, label in zip(self.diagram.network.layers[0].names, labels, strict=True):
+            if name in self.diagram.layout.centres:
+                x, y = self.diagram.layout.centres[name]
+                self.diagram.write(x - RADIUS - 5, y, label, 18, ha="right")
+
+    def _draw_loss_panel(self, has_validation: bool) -> list[Any]:
+        ax = self.loss_axes
+        style: dict[str, Any] = {"linewidth": 2, "marker": "o", "markevery": slice(-1, None)}
+        curves = ax.plot([], [], color=BLUE, **style)
+        if has_validation:
+            curves += ax.plot([], [], color=ORANGE, linestyle=DASHES, **style)
+            lines = dict(zip(["training", "validation"], curves, strict=True))
+            legend(
+                ax, lines, loc="lower center", bbox_to_anchor=(0.47, 0.97), ncols=2, frameon=False,
+                markerscale=0, handlelength=1.3, handletextpad=0.3, columnspacing=0.8,
+            )  # fmt: skip
+        label_axes(ax, "epoch", "loss")
+        count_epochs(ax)
+        ax.locator_params(axis="y", nbins=5)
+        return curves
+
+    def set_loss_limits(self, first_epoch: int, last_epoch: int, top: float) -> None:
+        """Fix the loss panel's axes. The background is drawn again only if they change."""
+        span = max(last_epoch - first_epoch, 1)
+        limits = (first_epoch, first_epoch + 1.04 * span), (-0.03 * top, top)
+        if limits != (self.loss_axes.get_xlim(), self.loss_axes.get_ylim()):
+            self.loss_axes.set(xlim=limits[0], ylim=limits[1])
+            self._background = None
+
+    def show(
+        self,
+        weights: Mapping[Link, float],
+        largest: float,
+        predict: Predict,
+        losses: Sequence[Sequence[float]],
+        caption: str,
+    ) -> None:
+        """Move everything to one moment."""
+        self.diagram.show_weights(weights, largest)
+        self.panel.show(predict)
+        for curve, values in zip(self.curves, losses, strict=False):
+            curve.set_data(self.loss_axes.get_xlim()[0] + np.arange(len(values)), values)
+        self.caption.set_text(caption)
+
+    def frame(self) -> Image.Image:
+        """Return the scene as it is now."""
+        canvas: Any = self.figure.canvas
+        if self._background is None:
+            for artist in self._moving:
+                artist.set_visible(False)
+            canvas.draw()
+            self._background = canvas.copy_from_bbox(self.figure.bbox)
+            for artist in self._moving:
+                artist.set_visible(True)
+        canvas.restore_region(self._background)
+        for artist in self._moving:
+            self.figure.draw_artist(artist)
+        return Image.frombuffer("RGBX", canvas.get_width_height(), canvas.buffer_rgba()).convert(
+            "RGB"
+        )

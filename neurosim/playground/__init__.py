@@ -1,0 +1,1 @@
+"""A network that learns while its settings are changed."""

@@ -1,0 +1,1 @@
+"""What kind of task some targets are, and how good a set of answers is."""

@@ -1,1 +1,0 @@
-"""Tables, pictures and pages. They are handed records, and only read."""
