@@ -13,13 +13,13 @@ from .maths.optimizers import Adam as Adam
 from .maths.optimizers import Momentum as Momentum
 from .maths.optimizers import RMSprop as RMSprop
 from .model import NetworkModel as NetworkModel
+from .network.dendrite import Dendrite as Dendrite
+from .network.dendrite import Pulse as Pulse
 from .network.layer import NeuralLayer as NeuralLayer
-from .network.neuron import Dendrite as Dendrite
 from .network.neuron import Neuron as Neuron
-from .network.neuron import Pulse as Pulse
+from .pictures.trace import Trace as Trace
 from .playground.live import playground as playground
 from .tabular.learning import learn as learn
 from .tabular.table_model import TableModel as TableModel
-from .tracing.trace import Trace as Trace
 
 __version__: str

@@ -1,7 +1,7 @@
 """The one kind of refusal, and the one kind of warning."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 class NeurosimError(ValueError):
@@ -27,6 +27,12 @@ def some_of(names: Iterable[object], most: int = 6) -> str:
     if len(shown) > most:
         shown = [*shown[: most - 1], "...", shown[-1]]
     return ", ".join(shown)
+
+
+def range_of(values: Sequence[float]) -> str:
+    """Write the value that all share, or their range once they differ."""
+    low, high = min(values), max(values)
+    return f"{low:.6g}" if low == high else f"{low:.4g} to {high:.4g}"
 
 
 def count_of(count: int, noun: str) -> str:

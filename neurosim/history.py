@@ -1,23 +1,19 @@
-"""A History: the figures of a run, and the way back into any moment of it."""
+"""History: the front door to a run. Each method delegates."""
 
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from neurosim import inputs
+from neurosim.doctor import diagnosis
+from neurosim.doctor.findings import SUMMARIES, Diagnosis
 from neurosim.documents.blocks import Block, Text
 from neurosim.documents.document import Document
 from neurosim.errors import count_of
-from neurosim.scoring.metrics import Task
-from neurosim.tracing.step import take_step
-from neurosim.tracing.trace import Trace
-from neurosim.training.examples import Examples
-from neurosim.training.replay import Replay
+from neurosim.pictures.trace import Trace
+from neurosim.training.epoch_table import epoch_table
+from neurosim.training.run import Run, step_at
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from neurosim.doctor.findings import Diagnosis
     from neurosim.pictures.film import Film
 
 STOPS = {
@@ -31,7 +27,7 @@ STOPS = {
 }
 
 
-class History(Document):
+class History(Run, Document):
     """What train() returns. `loss[e]` is the mean loss met during epoch e, counted from 0.
 
     >>> from neurosim import NetworkModel, datasets
@@ -43,70 +39,22 @@ class History(Document):
     True
     """
 
-    def __init__(self, replay: Replay, validation: Examples | None, task: Task) -> None:
-        self.replay, self.plan, self.examples = replay, replay.plan, replay.examples
-        self.validation, self.task, self.engine = validation, task, replay.plan.engine
-        self.loss: list[float] = []
-        self.accuracy: list[float] = []  # empty unless the targets are classes
-        self.validation_loss: list[float] = []  # measured at the end of each epoch
-        self.validation_accuracy: list[float] = []
-        self.stop_reason = "running"
-        self.epochs = 0  # how many were completed
-        self.kept_epoch = 0  # The model was left as it was after this many; see `patience`.
-
-    @property
-    def curves(self) -> dict[str, list[float]]:
-        return {
-            "loss": self.loss,
-            "accuracy": self.accuracy,
-            "validation loss": self.validation_loss,
-            "validation accuracy": self.validation_accuracy,
-        }
-
-    def close(self, stop_reason: str, epochs: int, kept_epoch: int) -> None:
-        """End the run, dropping the figures of any epoch that was cut short."""
-        self.stop_reason, self.epochs, self.kept_epoch = stop_reason, epochs, kept_epoch
-        for curve in self.curves.values():
-            del curve[epochs:]
-
-    def model_at(self, epoch: int) -> Any:
-        """Return a copy of the model as it was after this many epochs of this run."""
-        epoch = inputs.whole(epoch, "epoch", at_least=0, at_most=self.epochs)
-        return next(self.replay.moments([epoch]))
-
     def trace(self, epoch: int = 0, batch: int = 0, **style: Any) -> Trace:
         """Open one update of the run, neuron by neuron. `style` is what Trace.narrow takes."""
-        plan, count = self.plan, len(self.examples.inputs)
-        last_epoch = self.epochs if self.stop_reason == "diverged" else self.epochs - 1
-        epoch = inputs.whole(epoch, "epoch", at_least=0, at_most=last_epoch)
-        batch = inputs.whole(batch, "batch", at_least=0, at_most=(count - 1) // plan.batch_size)
-        network = next(self.replay.moments([epoch], batch))
-        order = plan.order(self.replay.first_epoch + epoch, count)
-        rows = (np.arange(count) if order is None else order)[batch * plan.batch_size :]
-        examples = self.examples.taken(rows[: plan.batch_size])
-        state = network.training_state(plan.optimizer)
-        step = take_step(
-            network, *examples, plan.optimizer, plan.penalty, state.memory, state.updates + 1
-        )
-        return Trace(step, is_batch=True).narrow(**style)
+        return Trace(step_at(self, epoch, batch), is_batch=True).narrow(**style)
 
     def table(self, rows: int | None = 20) -> None:
         """Print about so many of the run's epochs, or with None, all of them."""
-        from neurosim.training.epoch_table import epoch_table
-
         Document(epoch_table(self, rows)).print()
 
-    def diagnose(self) -> "Diagnosis":
+    def diagnose(self) -> Diagnosis:
         """Name what went wrong, if anything did, with the evidence and a remedy."""
-        from neurosim.doctor.diagnosis import diagnose
-
-        return diagnose(self)
+        return diagnosis.diagnose(self)
 
     def verdict(self) -> str | None:
-        """One line, if the run ended without having learned."""
-        from neurosim.doctor.diagnosis import verdict
-
-        return verdict(self)
+        """One line with the doctor's first finding, if the run ended without having learned."""
+        shortfall = diagnosis.shortfall(self)
+        return shortfall and f"{shortfall}: {SUMMARIES[self.diagnose()[0].kind]}."
 
     def plot(
         self,
@@ -138,17 +86,9 @@ class History(Document):
 
         return animate(self, frames)
 
-    def latest_figures(self) -> str:
-        """The last epoch's figures, short enough for a progress bar."""
-        return "  ".join(
-            f"{name.replace('validation', 'val').replace('accuracy', 'acc')} {curve[-1]:.3g}"
-            for name, curve in self.curves.items()
-            if curve
-        )
-
     def ending(self) -> str:
         """Say how long the run was, and how it ended."""
-        earlier, optimizer = self.replay.first_epoch, self.plan.optimizer
+        earlier, optimizer = self.first_epoch, self.plan.optimizer
         words = [
             f"Trained for {count_of(self.epochs, 'epoch')}",
             f"more, going on from {earlier:,} to {earlier + self.epochs:,}," if earlier else "",
@@ -167,16 +107,9 @@ class History(Document):
             for name, curve in self.curves.items()
             if curve
         ]
-        lines = [
-            self.ending(),
-            ", ".join(figures).capitalize() + "." if figures else "",
-            self._advice(),
-        ]
-        return [Text(line) for line in lines if line]
-
-    def _advice(self) -> str:
-        verdict = self.verdict()
-        return f"{verdict} See diagnose()." if verdict else ""
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        return self  # The past does not change, so a copy of the model can share it.
+        lines = (
+            [self.ending(), ", ".join(figures).capitalize() + "."] if figures else [self.ending()]
+        )
+        if self.can_replay and (shortfall := diagnosis.shortfall(self)):
+            lines.append(f"{shortfall}. See diagnose().")
+        return [Text(line) for line in lines]

@@ -4,7 +4,7 @@ import math
 import numbers
 import secrets
 from collections.abc import Collection, Iterable, Mapping, Sequence, Set
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from neurosim.errors import NeurosimError, count_of, some_of, unknown_name
 
 Array = NDArray[Any]
 Data = Any  # Lists, tuples, arrays or a DataFrame.
+Kind = TypeVar("Kind")
 
 
 def is_number(value: Any) -> bool:
@@ -58,6 +59,36 @@ def choice(value: Any, kind: str, options: Collection[str]) -> str:
     return value
 
 
+def instance(value: Any, kind: type[Kind], example: str) -> Kind:
+    """Return the value, if it is of this kind."""
+    if not isinstance(value, kind):
+        raise NeurosimError(f"got {value!r:.40}, but expected a {kind.__name__}, as in {example}.")
+    return value
+
+
+def list_of(values: Any, kind: type[Kind], example: str) -> list[Kind]:
+    """Return the values as a list, if each is of this kind."""
+    if not isinstance(values, Iterable):
+        raise NeurosimError(f"got {values!r:.40}, but expected a list, as in {example}.")
+    return [instance(value, kind, example) for value in values]
+
+
+def bias_or_threshold(bias: float | None, threshold: float | None) -> float | None:
+    """Return the bias that was given, or minus the threshold. None means no bias."""
+    if threshold is None:
+        return None if bias is None else number(bias, "bias")
+    if bias != 0:
+        raise NeurosimError(f"got both threshold={threshold} and bias={bias}. Give one: b = -t.")
+    return 0.0 - number(threshold, "threshold")
+
+
+def new_bias(bias: Any, has_bias: bool, neuron: str) -> float:
+    """Return the number, if the neuron of this name can take it as its bias."""
+    if number(bias, "a bias") and not has_bias:
+        raise NeurosimError(f"{neuron or 'this neuron'} has no bias. Build it with bias=0.")
+    return float(bias)
+
+
 def seed_or_new(seed: int | None) -> int:
     """Return the seed, or draw one without touching any global random state."""
     return secrets.randbelow(2**31) if seed is None else whole(seed, "seed", at_least=0)
@@ -65,6 +96,11 @@ def seed_or_new(seed: int | None) -> int:
 
 def numbers_in(data: Data, name: str) -> Array:
     """Return a private copy of a number, a row or a table of numbers, as floats."""
+    return np.array(_checked_numbers(data, name), dtype=float, order="C")
+
+
+def _checked_numbers(data: Data, name: str) -> Array:
+    """Return the numbers as an array. One that is an array already is not copied."""
     if isinstance(data, str | bytes | Mapping | Set) or data is None:
         raise NeurosimError(
             f"{name} is {str(data)[:40]!r}, but must be numbers, such as [[0, 1], [1, 0]]. "
@@ -85,7 +121,7 @@ def numbers_in(data: Data, name: str) -> Array:
             f"{name} has the shape {array.shape}, but must be rows of numbers. "
             f"Flatten each example to one row: {name}.reshape(len({name}), -1)."
         )
-    return np.array(array, dtype=float, order="C")
+    return array if array.dtype.kind in "biuf" else array.astype(float)
 
 
 def _refuse_first_fault(items: list[Any], name: str) -> None:
@@ -111,13 +147,16 @@ def _is_row(item: Any) -> bool:
     return isinstance(item, list | tuple) or getattr(item, "ndim", 0) > 0
 
 
-def input_rows(data: Data, names: Sequence[str]) -> Array:
-    """Return (rows, inputs). A flat list is one row, or a column if there is one input."""
-    rows = _as_table(numbers_in(data, "X"), len(names), "X")
-    if rows.shape[1] != len(names):
+def input_rows(data: Data, count: int, names: Iterable[str]) -> Array:
+    """Return (rows, inputs). A flat list is one row, or a column if there is one input.
+
+    Rows can be many, so these are the caller's own, in whatever type of number they were given.
+    """
+    rows = _as_table(_checked_numbers(data, "X"), count, "X")
+    if rows.shape[1] != count:
         raise NeurosimError(
             f"row 1 has {count_of(rows.shape[1], 'value')}, but this network has "
-            f"{count_of(len(names), 'input')} ({some_of(names)}). Give each row {len(names)}, "
+            f"{count_of(count, 'input')} ({some_of(names)}). Give each row {count}, "
             f"or build the network with NetworkModel([{rows.shape[1]}, ...])."
         )
     return rows

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-from neurosim.building.records import network_from
+from neurosim.building.rebuilding import blank_layers, fill_in
 from neurosim.files.model_file import Part, read_model, refusing_damage
 from neurosim.files.writing import PathLike
+from neurosim.keras.losses import KERAS_LOSSES
 from neurosim.model import NetworkModel
 
 
 def load(path: PathLike, own: Sequence[Part] | Part = ()) -> Any:
     """Return the NetworkModel or TableModel in a file that `save` wrote.
 
-    A file holds no code, so `own` takes any Activation or Neuron subclass of yours that it names.
+    A file holds no code, so `own` takes any Activation, Loss or Neuron subclass that it names.
 
     >>> import tempfile
     >>> model = NetworkModel([2, 3, 1])
@@ -20,9 +21,10 @@ def load(path: PathLike, own: Sequence[Part] | Part = ()) -> Any:
     ...     load(model.save(f"{folder}/model.json")).weights == model.weights
     True
     """
-    record, table = read_model(path, own if isinstance(own, Sequence) else [own])
+    record, table = read_model(path, own if isinstance(own, Sequence) else [own], KERAS_LOSSES)
     with refusing_damage(path):
-        network = network_from(record, NetworkModel)
+        network = NetworkModel(blank_layers(record), loss=record.loss, seed=record.seed)
+        fill_in(network, record)
         if table is None:
             return network
         from neurosim.tabular.table_model import TableModel  # A plain network needs no reader.

@@ -2,11 +2,19 @@
 
 import itertools
 import re
+import tracemalloc
 
+import numpy as np
 import pytest
 from networks_for_tests import XOR
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import cross_val_predict
 
 from neurosim import Activation, NetworkModel, NeuralLayer, datasets
+from neurosim.building.examples import Examples
+from neurosim.doctor.yardstick import Yardstick
+from neurosim.scoring.task import Task
+from neurosim.training.engines import MatrixEngine
 
 pytestmark = pytest.mark.filterwarnings("ignore::neurosim.errors.NeurosimWarning")
 CIRCLE, MOONS, PLANE = datasets.circle(), datasets.moons(), datasets.plane()
@@ -184,3 +192,32 @@ def test_a_run_that_overflows_can_be_examined_and_drawn(activation, scale):
     for plot in (history.plot, history.plot_gradients):
         plot().figure.canvas.draw()
     assert history.animate(frames=3).epochs[-1] == history.epochs
+
+
+def test_showing_a_run_trains_nothing_and_the_doctor_does_little(monkeypatch):
+    chance, learned = np.random.default_rng(0), []
+    X, Y = chance.normal(size=(100, 10_000)), chance.normal(size=100)
+    history = NetworkModel([10_000, 2, 1], output="linear", seed=0).train(X, Y, 20, 1e-5)
+    learn = MatrixEngine.learn
+    monkeypatch.setattr(
+        MatrixEngine, "learn", lambda self, batches: learned.extend(batches) or learn(self, batches)
+    )
+    tracemalloc.start()
+    assert "Not learned" in str(history)
+    assert learned == []
+    assert history.diagnose()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert 0 < len(learned) <= 3 * 20 * 4
+    assert peak < 100e6  # A system of inputs × inputs would take 800 MB.
+
+
+@pytest.mark.parametrize("width", [5, 80])
+def test_the_straight_line_is_ridge_regression_with_each_row_left_out(width):
+    chance = np.random.default_rng(0)
+    X, Y = chance.normal(size=(40, width)), chance.normal(size=(40, 1))
+    yardstick = Yardstick(Examples(X, Y), Task("regression"))
+    rows = np.column_stack([yardstick.standard_rows, np.ones(40)])
+    expected = cross_val_predict(Ridge(fit_intercept=False), rows, Y, cv=40).ravel()
+    found = yardstick._straight_line_guesses(rows[:, :-1] @ rows[:, :-1].T)
+    assert found.ravel() == pytest.approx(expected)

@@ -1,6 +1,7 @@
 """The arithmetic against published examples, finite differences and scikit-learn."""
 
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -68,6 +69,11 @@ def test_nielsen_chapter_3():
 def assert_gradients_are_slopes(model, X, Y):
     trace, check = model.trace(X, Y), model.check_gradients(X, Y)
     assert check.ok
+    weights, biases = model.gradients(X, Y)
+    for layer, rows, of_biases in zip(model.layers[1:], weights, biases, strict=True):
+        for neuron, row, of_bias in zip(layer.neurons, rows, of_biases, strict=True):
+            assert list(row) == approx([dendrite.gradient for dendrite in neuron.dendrites])
+            assert of_bias == approx(neuron.bias_dendrite.gradient if neuron.has_bias else 0)
     for link in model.parameters().keys() - set(check.skipped):
         assert trace.step.gradients[link] == approx(
             measured_slope(model, link, X, Y), abs=1e-7, rel=1e-6
@@ -109,6 +115,23 @@ def test_training_equals_scikit_learn(output, count, hidden, engine):
     model.train(X, Y, 3, optimizer="momentum", l2=0.01, batch_size=10, shuffle=False, engine=engine)
     for ours, theirs in zip(model.weights, oracle.coefs_, strict=True):
         assert np.array(ours) == approx(theirs.T, abs=1e-10)
+
+
+@pytest.mark.parametrize(("output", "loss"), PAIRS)
+def test_each_output_pulse_holds_the_slope_of_the_loss(output, loss):
+    model = NetworkModel([2, 3, 2], output=output, loss=loss, seed=1, init=(0.1, 0.5))
+    y, a = np.array([0.25, 0.75]), np.array(model.fire([1, 2]))
+    model.backward(y.tolist(), model.loss)
+    on_paper = {
+        "half_sse": lambda a: ((a - y) ** 2).sum() / 2,
+        "sse": lambda a: ((a - y) ** 2).sum(),
+        "mse": lambda a: ((a - y) ** 2).mean(),
+        "binary_cross_entropy": lambda a: -(y * np.log(a) + (1 - y) * np.log(1 - a)).sum(),
+        "cross_entropy": lambda a: -(y * np.log(a)).sum(),
+    }[loss]
+    slopes = [(on_paper(a + nudge) - on_paper(a - nudge)) / 2e-7 for nudge in 1e-7 * np.eye(2)]
+    found = [neuron.output_pulse.gradient for neuron in model.output_neurons]
+    assert found == approx(slopes, rel=1e-5)
 
 
 def softplus(slope):
@@ -209,3 +232,77 @@ def test_code_put_on_the_classes_themselves_is_not_bypassed(monkeypatch):
     )
     monkeypatch.setattr(ns.Neuron, "fire", lambda self: setattr(self.output_pulse, "value", 7.0))
     assert NetworkModel([2, 1]).predict([1, 1]).tolist() == [[7]]
+
+
+class Positive(ns.Dendrite):
+    """A dendrite whose weight never falls below 0."""
+
+    @property
+    def synaptic_weight(self):
+        return self.kept
+
+    @synaptic_weight.setter
+    def synaptic_weight(self, weight):
+        self.kept = max(weight, 0.0)
+
+
+def test_a_dendrite_subclass_is_honoured_in_training_and_replay_but_not_saved(tmp_path):
+    model, (X, Y) = NetworkModel([2, 1], seed=0), ns.datasets.blobs(40)
+    model["o1"].dendrites[:] = [Positive(model[name].output_pulse, 0.1) for name in ("x1", "x2")]
+    history = model.train(X, Y, 30, batch_size=40)
+    assert (history.engine, model.weights) == ("neurons", (((0, 0),),))
+    assert history.loss[-1] == approx(model.evaluate(X, Y)["loss"])
+    assert type(history.model_at(3)["x1", "o1"]) is Positive
+    for action in (
+        lambda: model.train(X, Y, engine="matrices"),
+        lambda: model.save(tmp_path / "m"),
+    ):
+        with pytest.raises(ns.NeurosimError, match=r"(?i)dendrite"):
+            action()
+
+
+def test_a_dendrite_in_two_neurons_is_refused():
+    model = NetworkModel([2, 2, 1], seed=0)
+    model["h2"].dendrites[0] = model["x1", "h1"]
+    for action in (model.train, model.evaluate, model.trace):
+        with pytest.raises(ns.NeurosimError, match="h2 shares a dendrite"):
+            action(*XOR)
+
+
+class LogCosh(ns.Loss):
+    name = "mse"  # One of our names must not pass it off as ours.
+
+    def term(self, z, a, y, count, maths):
+        return math.log(math.cosh(a - y))
+
+    def derivative(self, a, y, count):
+        return math.tanh(a - y)
+
+
+@pytest.mark.parametrize(
+    "loss",
+    [
+        LogCosh(),
+        ns.Loss("own", lambda a, y: math.log(math.cosh(a - y)), lambda a, y: math.tanh(a - y)),
+    ],
+)
+def test_an_own_loss_is_honoured(loss, tmp_path):
+    model, (X, Y) = (
+        NetworkModel([1, 3, 1], output="linear", loss=loss, seed=0),
+        ns.datasets.sine(40),
+    )
+    assert_gradients_are_slopes(model, X[:3], Y[:3])
+    history = model.train(X, Y, 5, validation=(X, Y))
+    expected = np.log(np.cosh(model.predict(X).ravel() - Y)).mean()
+    assert (history.engine, history.validation_loss[-1]) == ("neurons", approx(expected))
+    assert "loss′(a, y)" in str(model.trace([1], [1]))
+    path = model.save(tmp_path / "model.json")
+    assert ns.load(path, own=[loss]).evaluate(X, Y)["loss"] == approx(expected)
+    with pytest.raises(ns.NeurosimError, match="your own loss"):
+        ns.load(path)
+
+
+@pytest.mark.parametrize(("output", "loss"), [*PAIRS, ("step", "mse")])
+def test_a_pickled_model_saves_a_file_that_loads(output, loss, tmp_path):
+    model = pickle.loads(pickle.dumps(NetworkModel([2, 2], output=output, loss=loss)))
+    assert ns.load(model.save(tmp_path / "model.json")).loss.name == loss

@@ -9,7 +9,7 @@ from sklearn import datasets, metrics
 from tables_for_tests import HEADER, birds, write_csv
 
 import neurosim as ns
-from neurosim.training.examples import split_rows
+from neurosim.training.validation import split_rows
 
 FRAME = pd.DataFrame(birds(), columns=HEADER)
 

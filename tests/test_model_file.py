@@ -13,6 +13,7 @@ import pytest
 from tables_for_tests import HEADER, birds
 
 import neurosim as ns
+from neurosim.building.records import record_of
 from neurosim.maths.activations import ACTIVATIONS
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -41,7 +42,7 @@ def run_onnx(path, rows):
 def test_every_activation_is_saved_and_exported_with_its_wiring(name, tmp_path):
     model = rewired("tanh" if name == "softmax" else name, name)
     loaded = ns.load(model.save(tmp_path / "model.json"))
-    assert loaded.record().layers == model.record().layers
+    assert record_of(loaded).layers == record_of(model).layers
     assert (loaded.loss.name, loaded.seed) == (model.loss.name, 1)
     exported, _ = run_onnx(loaded.export(tmp_path / "model.onnx"), ROWS)
     np.testing.assert_allclose(exported, [model.fire(row) for row in ROWS], rtol=1e-4, atol=1e-5)
@@ -114,7 +115,7 @@ def test_version_1_files_still_open():
     """The answers are worked by hand from the files' weights."""
     network = ns.load(FIXTURES / "network_version_1.json")
     assert network.fire([2, 1]) == [0.5 * (2 - 1 + 0.25) + 0 + 3 * 2]
-    assert network.record().frozen == {("x1", "o1"), ("bias", "h2")}
+    assert record_of(network).frozen == {("x1", "o1"), ("bias", "h2")}
     table = ns.load(FIXTURES / "table_version_1.json")
     rows = [{"size": 14, "colour": "red"}, {"size": 8, "colour": "blue"}]
     assert table.predict(rows) == ["jay", "wren"]

@@ -4,8 +4,10 @@ import copy
 import math
 import pickle
 import random
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -15,7 +17,7 @@ from networks_for_tests import XOR, values
 
 import neurosim as ns
 from neurosim import Dendrite, NetworkModel, NeuralLayer, Neuron, NeurosimError, Pulse
-from neurosim.tabular.network_on_table import NetworkOnTable
+from neurosim.building.records import record_of
 
 X, Y = XOR
 
@@ -69,6 +71,30 @@ def test_the_graph_holds_the_very_objects():
     assert model["x1", "o1"].synaptic_weight == 0.5
 
 
+def test_the_graph_has_true_weights_and_cannot_break_firing(tmp_path):
+    model = NetworkModel([2, 2, 1], seed=0)
+    before = model.fire([1, 2])
+    model.graph.remove_node("h1")
+    model.graph.add_edge("o1", "x1")
+    model.connect("x1", "o1", 0)
+    assert model.fire([1, 2]) == before
+    model.train(X, Y, 5)
+    written = tmp_path / "model.graphml"
+    nx.write_graphml(model.to_networkx(), written)
+    for graph in (model.graph, nx.read_graphml(written)):
+        matrix = nx.to_numpy_array(graph)
+        assert matrix[:2, 2:4].T.tolist() == np.array(model.weights[0]).tolist()
+        assert matrix[[0, 2, 3], 4].tolist() == list(model.weights[1][0])
+    assert graph.nodes["o1"] == {"layer": 2, "activation": "sigmoid", "bias": model["o1"].bias}
+
+
+def test_a_model_has_two_classes_and_offers_no_inner_methods():
+    assert [kind.__name__ for kind in NetworkModel.__mro__] == ["NetworkModel", "Network", "object"]
+    manual = (Path(__file__).parent.parent / "docs" / "api.md").read_text(encoding="utf-8")
+    public = [name for name in dir(NetworkModel([2, 1])) if not name.startswith("_")]
+    assert [name for name in public if not re.search(rf"[`.]{name}\b", manual)] == []
+
+
 def test_layer_by_layer_equals_the_list_even_if_used_on_the_way():
     model = NetworkModel(seed=3)
     for count in (2, 4, 1):
@@ -76,7 +102,7 @@ def test_layer_by_layer_equals_the_list_even_if_used_on_the_way():
         assert model.layers[-1].count == count
     model.build()
     model.build()
-    assert model.record() == NetworkModel([2, 4, 1], seed=3).record()
+    assert record_of(model) == record_of(NetworkModel([2, 4, 1], seed=3))
 
 
 @pytest.mark.parametrize(("activation", "limit"), [("tanh", (6 / 150) ** 0.5), ("relu", 0.06**0.5)])
@@ -180,7 +206,7 @@ def test_bad_building_is_refused_and_changes_nothing(action, message):
     model = NetworkModel([2, 2, 1], seed=0)
     with pytest.raises(NeurosimError, match=message):
         action(model)
-    assert model.record() == NetworkModel([2, 2, 1], seed=0).record()
+    assert record_of(model) == record_of(NetworkModel([2, 2, 1], seed=0))
 
 
 def test_a_weight_set_to_text_is_named():
@@ -191,13 +217,13 @@ def test_a_weight_set_to_text_is_named():
 
 
 @pytest.mark.parametrize("engine", ["neurons", "matrices"])
-@pytest.mark.parametrize(("output", "loss"), [("sigmoid", 2000), ("softmax", 2000), ("tanh", 1)])
+@pytest.mark.parametrize(("output", "loss"), [("sigmoid", 2000), ("softmax", 2000), ("tanh", 2.5)])
 def test_sums_of_a_thousand_stay_finite(output, loss, engine):
     model = NetworkModel([1, 2], output=output)
     model.weights = [[[1000], [-1000]]]
-    assert model.trace([1], [0, 1]).loss == pytest.approx(2.5 if output == "tanh" else loss)
+    assert model.trace([1], [0, 1]).loss == pytest.approx(loss)
     history = model.train([[1]], [[0, 1]], epochs=1, engine=engine)
-    assert history.loss == pytest.approx([2.5 if output == "tanh" else loss])
+    assert history.loss == pytest.approx([loss])
 
 
 @pytest.mark.parametrize("sizes", [[1500, 1], [1] * 1500])
@@ -227,23 +253,6 @@ def test_importing_the_model_loads_no_matplotlib():
     assert all(getattr(ns, name) for name in ns.__all__)
 
 
-def test_named_columns_keep_their_meaning(tmp_path):
-    frame, model = (
-        pd.DataFrame({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1]}),
-        NetworkModel([2, 1], seed=0),
-    )
-    turned = frame[["b", "a"]]
-    history = model.train(frame, frame["a"], 50, validation=(turned, frame["a"]))
-    assert history.validation_loss[-1] == pytest.approx(model.evaluate(X, frame["a"])["loss"])
-    model.train(turned, frame["a"], 50)
-    for network in (model, ns.load(model.save(tmp_path / "model.json"))):
-        assert network.predict(turned).round().ravel().tolist() == [0, 0, 1, 1]
-    turned.to_csv(tmp_path / "rows.csv", index=False)
-    answers = NetworkOnTable(network).predict_table(tmp_path / "rows.csv")
-    assert [round(row[-1]) for row in answers[1:]] == [0, 0, 1, 1]
-    assert model.fire(turned.iloc[2]) == model.fire([1, 0])
-
-
 def test_dendrites_changed_by_hand_are_seen_or_refused():
     model = NetworkModel([2, 1], seed=0)
     model.fire([1, 1])
@@ -262,12 +271,3 @@ def test_a_built_layer_can_be_frozen():
     model.train(X, Y, 5)
     assert values(model)[:6] == before[:6]
     assert values(model)[6:] != before[6:]
-
-
-def test_a_layer_fires_alone():
-    layer = NeuralLayer(4, 0.5, activation="softmax")
-    layer.wire([Pulse(1), Pulse(2)])
-    layer.fire()
-    assert [(neuron.weighted_sum, neuron.output_pulse.value) for neuron in layer.neurons] == [
-        (1.5, 0.25)
-    ] * 4

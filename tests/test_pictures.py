@@ -3,6 +3,7 @@
 import itertools
 import shutil
 import subprocess
+import sys
 
 import matplotlib
 import numpy as np
@@ -11,13 +12,15 @@ from matplotlib import pyplot
 from matplotlib.colors import to_rgb
 from networks_for_tests import XOR
 from PIL import Image
+from sklearn import metrics as oracle
+from sklearn.decomposition import PCA
 
 import neurosim as ns
 from neurosim import NetworkModel, datasets
+from neurosim.building.records import record_of
 from neurosim.pictures import palette
+from neurosim.pictures.frames import Surface
 from neurosim.pictures.layout import RADIUS, Layout
-from neurosim.training import probes
-from neurosim.training.examples import checked_examples
 
 
 def trained(rows, output="sigmoid", count=1, **options):
@@ -48,7 +51,7 @@ def test_every_number_is_there_and_none_overlaps(sizes, shown):
     for (one, box), (other, other_box) in itertools.combinations(texts, 2):
         assert not box.overlaps(other_box), (one, other)
     if shown != "gradients":
-        for (source, _), weight in model.record().parameters.items():
+        for (source, _), weight in record_of(model).parameters.items():
             assert "b = " * (source == "bias") + f"{weight:.2f}" in dict(texts)
 
 
@@ -56,7 +59,7 @@ def test_skip_links_go_around_neurons():
     model = NetworkModel([3, 3, 1, 3, 1], seed=0)
     for link in [("x2", "o1"), ("x3", "h4"), ("h2", "h6"), ("x1", "h7")]:
         model.connect(*link)
-    layout = Layout(model.record())
+    layout = Layout(record_of(model))
     for link, path in layout.paths.items():
         points = np.linspace(path[:-1], path[1:], 20).reshape(-1, 2)
         for name in layout.centres.keys() - set(link):
@@ -127,11 +130,52 @@ def test_plots_show_the_runs_own_numbers():
 )
 def test_the_surface_is_the_loss_at_each_point(activation):
     model, links = NetworkModel([2, 2, 1], activation, seed=0), [("x1", "h2"), ("bias", "o1")]
-    losses = probes.losses_at(
-        model.copy(), links, np.array([[0, 0], [2, -1]]), checked_examples(model, *XOR)
-    )
-    model["x1", "h2"], model["bias", "o1"] = 2, -1
-    assert losses[1] == pytest.approx(model.evaluate(*XOR)["loss"])
+    surface = Surface(model.train(*XOR, epochs=2), links)
+    model["x1", "h2"], model["bias", "o1"] = surface.across[3], surface.up[20]
+    assert surface.losses[20, 3] == pytest.approx(model.evaluate(*XOR)["loss"])
+
+
+@pytest.mark.parametrize("output", ["softmax", "sigmoid"])
+def test_roc_confusion_and_hidden_plots_hold_the_right_numbers(output):
+    X, classes = datasets.blobs(90, noise=0.6, classes=3)
+    model, Y = NetworkModel([2, 2, 3], output=output, seed=0), np.eye(3)[classes]
+    model.train(X, Y, epochs=20)
+    hidden = np.tanh(X @ np.transpose(model.weights[0]) + model.biases[0])
+    outputs = model.predict(X)
+    for number, curve in enumerate(model.plot_roc(X, Y).lines[1:]):
+        expected = oracle.roc_curve(classes == number, outputs[:, number], drop_intermediate=False)
+        assert curve.get_xydata() == pytest.approx(np.column_stack(expected[:2]))
+    assert number == 2
+    counts = oracle.confusion_matrix(classes, outputs.argmax(axis=1))
+    assert (counts != counts.T).any()
+    written = {text.get_position(): text.get_text() for text in model.plot_confusion(X, Y).texts}
+    assert written == {(said, true): str(count) for (true, said), count in np.ndenumerate(counts)}
+    dots = [group.get_offsets().data for group in model.plot_hidden(X, Y).collections]
+    assert np.vstack(dots) == pytest.approx(hidden[np.argsort(classes, kind="stable")])
+
+
+def test_a_wide_hidden_layer_is_drawn_along_its_principal_components():
+    rows = datasets.sine(40)
+    model = trained(rows, "linear")
+    points = model.plot_hidden(*rows).collections[0].get_offsets().data
+    assert abs(points) == pytest.approx(abs(PCA(2).fit_transform(model.activations(rows[0]))))
+
+
+def test_frames_are_worked_out_without_matplotlib():
+    program = """
+import sys
+sys.modules["matplotlib"] = None
+import neurosim as ns
+from neurosim.building.records import record_of
+from neurosim.pictures import answers, frames, layout, palette
+model = ns.NetworkModel([2, 3, 1], seed=0)
+run = model.train(*ns.datasets.gate("xor"), epochs=5)
+links = layout.Layout(record_of(model)).links
+(frame,) = frames.frames_of(run, [5], links, answers.AnswerView(run.examples, run.task, 8))
+assert frame.weights["x1", "h2"] == model.weights[0][1][0]
+print(frame.answers.shape, len(palette.strokes(list(frame.weights.values()))))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "(2, 8, 8) 9\n"
 
 
 def test_gradient_sizes_are_those_of_a_trace():

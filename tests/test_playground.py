@@ -48,17 +48,18 @@ def test_every_data_set_on_the_menu_plays():
     ("X", "Y"),
     [
         (
-            pd.DataFrame(ns.datasets.moons(40)[0] * 500),
-            pd.Series(["cat", "dog", "eel", "eel"] * 10),
+            pd.DataFrame(ns.datasets.blobs(40, classes=3)[0] * 500),
+            pd.Series(["cat", "dog", "eel"]).iloc[ns.datasets.blobs(40, classes=3)[1]],
         ),
         (np.arange(30), np.arange(30) * 1000.5),
-        (ns.datasets.parity(5)[0], ns.datasets.parity(5)[1][:, None]),
+        (ns.datasets.parity(5)[0], ns.datasets.parity(5)[0][:, 2:3]),
     ],
 )
 def test_own_data(X, Y):
     live = ns.playground(X, Y)
-    live.step(3)
-    assert live.experiment.loss[-1] < 1.2
+    live.controls.of_training["optimizer"].value = "adam"
+    live.step(60)
+    assert live.experiment.loss[-1] < 0.5 * live.experiment.loss[0]
     assert reproduced(live, X=X, Y=Y) == values(live.model)
 
 

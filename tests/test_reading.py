@@ -11,7 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from neurosim import NeurosimError
-from neurosim.files.tables import csv_text, refuse_overwriting
+from neurosim.files.tables import csv_text
+from neurosim.files.writing import refuse_overwriting
 from neurosim.reading import table as reading
 from neurosim.reading.table import read_table
 

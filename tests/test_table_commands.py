@@ -97,6 +97,12 @@ def test_a_run_that_has_not_learned_says_so(monkeypatch):
     assert "It has not learned." in run("train xor.csv --epochs 1 --json").stderr
 
 
+def test_the_model_is_saved_before_the_doctor_is_asked(monkeypatch):
+    monkeypatch.setattr(ns.History, "verdict", lambda _: [][0])
+    CliRunner().invoke(main, ["train", "xor.csv", "--seed", "0", "--save", "kept.json"])
+    assert ns.load("kept.json").predict("xor.csv") == [0, 1, 1, 0]
+
+
 def test_users_text_stays_text():
     labels = ["=1+1", "<b>$x^$", "[bold]\x1b[31m"]
     rows = [[index % 3 + index / 100, labels[index % 3]] for index in range(12)]

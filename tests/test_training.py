@@ -1,6 +1,8 @@
 """The loop, its two engines, replay and metrics."""
 
 import io
+import pickle
+import re
 import sys
 import tracemalloc
 
@@ -14,6 +16,7 @@ from threadpoolctl import threadpool_info
 
 import neurosim as ns
 from neurosim import NetworkModel, NeuralLayer
+from neurosim.building.records import record_of
 from neurosim.maths.optimizers import OPTIMIZERS
 from neurosim.training.replay import MOST_CHECKPOINTS
 
@@ -53,7 +56,7 @@ def test_the_engines_agree_and_frozen_weights_stay(output, loss, optimizer, seed
     ]
     assert values(models[0]) == approx(values(models[1]), abs=1e-9, rel=0)
     assert runs[0].loss == approx(runs[1].loss, abs=1e-9)
-    for link in start.record().frozen:
+    for link in record_of(start).frozen:
         assert {model[link].synaptic_weight for model in models} == {start[link].synaptic_weight}
 
 
@@ -62,6 +65,69 @@ def test_a_batch_too_large_for_one_turn_gives_the_same_step():
     for model, engine in zip(models, ENGINES, strict=True):
         model.train(*rows, epochs=1, batch_size=600, engine=engine)
     assert values(models[0]) == approx(values(models[1]), abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "rows", "engine"),
+    [
+        ([2, 4, 1], XOR, "neurons"),
+        ([2, 8, 1], XOR, "neurons"),
+        ([2, 4, 4, 1], XOR, "neurons"),
+        ([2, 9, 1], XOR, "matrices"),
+        ([2, 4, 1], MOONS, "matrices"),
+    ],
+)
+def test_a_gate_is_learned_by_firing_its_neurons(sizes, rows, engine):
+    model, called = NetworkModel(sizes, seed=0), []
+    sys.setprofile(lambda frame, event, _: event == "call" and called.append(frame.f_code))
+    try:
+        history = model.train(*rows, epochs=3)
+    finally:
+        sys.setprofile(None)
+    fired = 3 * 4 * sum(sizes[1:]) if engine == "neurons" else 0
+    assert (history.engine, called.count(ns.Neuron.fire.__code__)) == (engine, fired)
+
+
+def test_adam_keeps_its_means_when_its_betas_change():
+    model = NetworkModel([2, 1], seed=0)
+    mean = model.step([1, 2], [1], optimizer="adam")["m(x2,o1)"].value
+    trace = model.trace([1, 2], [1], optimizer=ns.Adam(beta_1=0.5))
+    assert trace["m(x2,o1)"].value == approx(0.5 * mean + 0.5 * trace["grad(x2,o1)"].value)
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.float32, np.float64, bool])
+@pytest.mark.parametrize("validation", [None, 0.1])
+def test_training_keeps_one_copy_of_the_rows_and_a_pickle_none(dtype, validation):
+    X = np.random.default_rng(0).integers(2, size=(20_000, 400), dtype=np.uint8).astype(dtype)
+    model, Y = NetworkModel([400, 4, 1], seed=0), X[:, 0].astype(int)
+    tracemalloc.start()
+    history = model.train(X, Y, 1, batch_size=100, validation=validation)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.5 * X.nbytes
+    pickled = pickle.dumps(model)
+    assert len(pickled) < 200_000
+    back = pickle.loads(pickled)
+    assert (back.history.loss, back.weights) == (history.loss, model.weights)
+    assert "Trained for 1 epoch" in str(back.history)
+    with pytest.raises(ns.NeurosimError, match="pickle"):
+        back.history.trace()
+    assert history.trace().loss == approx(
+        history.model_at(0).evaluate(*history.examples.taken(history.replay.batches(0)[0]))["loss"]
+    )
+
+
+@pytest.mark.parametrize(("output", "low"), [("sigmoid", 0), ("linear", 0), ("tanh", -1)])
+def test_rows_with_exactly_one_1_are_classes(output, low):
+    X, classes = ns.datasets.blobs(90, noise=0.5, classes=3)
+    Y, model = np.where(np.eye(3)[classes], 1, low), NetworkModel([2, 3], output=output, seed=0)
+    history = model.train(X, Y, 3, validation=(X, Y))
+    said, metrics = model.predict(X).argmax(axis=1), model.evaluate(X, Y)
+    assert metrics["accuracy"] == history.validation_accuracy[-1] == np.mean(said == classes)
+    assert metrics["confusion"] == oracle.confusion_matrix(classes, said).tolist()
+    if output == "sigmoid":
+        shares = model.predict(X) / model.predict(X).sum(axis=1, keepdims=True)
+        assert metrics["log_loss"] == approx(oracle.log_loss(classes, shares))
 
 
 def test_steps_by_hand_equal_training():
@@ -126,7 +192,7 @@ def test_replay_is_exact_whatever_changes_later(engine, precision):
     model.reset()
     for epoch in (0, 1, 20, 21, 22, 37, 41, 43, 101, 150):
         assert values(history.model_at(epoch)) == seen[epoch]
-    assert history.trace(37, 0).step.before == history.model_at(37).record()
+    assert history.trace(37, 0).step.before == record_of(history.model_at(37))
     last = history.trace(epoch=37, batch=3)
     assert len(last.outputs) == 6
     assert list(last.step.after.values()) == approx(
@@ -218,15 +284,16 @@ def test_progress_is_silent_when_short_plain_when_piped_and_a_bar_in_a_terminal(
     assert "val loss" in err
     terminal = type("Terminal", (io.StringIO,), {"isatty": lambda _: True})()
     monkeypatch.setattr(sys, "stderr", terminal)
+    monkeypatch.setenv("TERM", "xterm")
     model.train(*MOONS, 50)
-    assert "\r[##########] epoch 50/50" in terminal.getvalue()
+    assert re.search("━{10}.* epoch 50/50", terminal.getvalue())
 
 
 def test_the_users_thread_limits_come_back():
     before, during = threadpool_info(), []
     NetworkModel([2, 3, 1]).train(*MOONS, 1, on_epoch=lambda *_: during.extend(threadpool_info()))
     assert threadpool_info() == before
-    assert any(pool["num_threads"] == 1 for pool in during)
+    assert {pool["num_threads"] for pool in during if pool["user_api"] == "blas"} >= {1}
 
 
 def test_predicting_many_rows_takes_little_memory():

@@ -35,8 +35,10 @@ def test_a_notebook(path, tmp_path):
     assert [printed(cell) for cell in solved] == ["Right!\n"] * len(solved)
 
 
-def test_the_doctors_notebook_shows_the_faults_that_it_promises():
-    cells = nbformat.read(notebooks()[5], 4).cells
+def test_the_doctors_notebook_shows_the_faults_that_it_promises(tmp_path):
+    notebook = nbformat.read(notebooks()[5], 4)
+    cells = [new_code_cell(cell.source) for cell in notebook.cells if cell.cell_type == "code"]
+    executed(new_notebook(cells=cells, metadata=notebook.metadata), tmp_path)
     shown = [
         cell.outputs[0].data["text/plain"] for cell in cells if cell.source.endswith("diagnose()")
     ]

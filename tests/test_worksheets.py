@@ -12,7 +12,7 @@ from simulated_students import SLIPS, work
 import neurosim as ns
 from neurosim.classroom.worksheets.class_set import ClassSet, read_names
 from neurosim.classroom.worksheets.sheet_maker import make_sheet, shape_for
-from neurosim.classroom.worksheets.slips import Quantity
+from neurosim.classroom.worksheets.slips import Quantity, Way
 from neurosim.cli import main
 
 
@@ -59,7 +59,7 @@ def test_any_small_network_marks_its_own_key_as_right(output, loss):
         values = sheet.givens()
         for line in sheet.lines:  # The marker's own working must arrive where the trace did.
             name = Quantity.at(line.place)
-            values[name] = sheet.pencil(values).value(name, ns.classroom.slips.Way())
+            values[name] = sheet.pencil(values).value(name, Way())
             assert values[name] == pytest.approx(line.value, abs=1e-12)
         assert sheet.mark(
             {key: round(value, 3) for key, value in sheet.answers.items()}

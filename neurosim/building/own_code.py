@@ -1,36 +1,44 @@
-"""Find the user's own code in a network, so that nothing bypasses it and no file loses it."""
+"""Find the user's own code in a network, so that nothing bypasses it."""
 
-from neurosim.building.records import network_from, record_of
-from neurosim.errors import NeurosimError
+from neurosim.building.store import opened
 from neurosim.maths.activations import BuiltIn
+from neurosim.network.dendrite import Dendrite, Pulse
+from neurosim.network.layer import NeuralLayer
 from neurosim.network.network import Network
-from neurosim.network.neuron import PLAIN_METHODS, Neuron, is_overridden
+from neurosim.network.neuron import Neuron
+
+NEURON_METHODS = ("fire", "slope", "pass_back")
+_AS_WRITTEN = {
+    **{name: getattr(Neuron, name) for name in NEURON_METHODS},
+    **{name: getattr(Network, name) for name in ("forward", "backward")},
+    "share_out": NeuralLayer.share_out,
+}
+
+
+def is_overridden(owner: object, *methods: str) -> bool:
+    """Say whether the user has put code of their own in place of any of these methods."""
+    for name in methods:
+        if getattr(getattr(owner, name), "__func__", None) is not _AS_WRITTEN[name]:
+            return True
+    return False
+
+
+def kinds_of_parts(neuron: Neuron) -> set[type]:
+    """The classes of a neuron's dendrites and of its pulse."""
+    return set(map(type, [*neuron.dendrites, neuron.bias_dendrite, neuron.output_pulse]))
 
 
 def has_own_code(network: Network) -> bool:
     """Say whether it holds a subclass or a function that only the objects can run."""
-    kind = type(network)
-    return (kind.forward, kind.backward) != (Network.forward, Network.backward) or any(
-        type(neuron) is not Neuron
-        or not isinstance(neuron.activation, BuiltIn)
-        or any(is_overridden(neuron, method) for method in PLAIN_METHODS)
-        for neuron in network.neurons
-    )
-
-
-def check_can_be_saved(network: Network) -> None:
-    """A file holds a subclass by its name alone. Refuse a network that needs more than that."""
-    if not has_own_code(network):
-        return
-    twin, rebuilt = network.copy(), network_from(record_of(network), Network)
-    for version in (twin, rebuilt):
-        version.forward([0.1 * (index % 7 + 1) for index in range(len(twin.input_neurons))])
-    for neuron, plain in zip(twin.neurons, rebuilt.neurons, strict=True):
-        is_patched = type(neuron) is Neuron or not PLAIN_METHODS.keys().isdisjoint(vars(neuron))
-        is_patched = is_patched and any(is_overridden(neuron, method) for method in PLAIN_METHODS)
-        if is_patched or neuron.output_pulse.value != plain.output_pulse.value:
-            raise NeurosimError(
-                f"{neuron.name} would fire differently once loaded: a file keeps the name of a "
-                "Neuron subclass, but no attribute or code that was added later, and no chance. "
-                "Put all of that in the subclass itself, and build its layer with neuron=."
-            )
+    if is_overridden(network, "forward", "backward") or network.loss.is_own:
+        return True
+    for layer in network.layers[1:]:
+        if not isinstance(layer.activation, BuiltIn) or is_overridden(layer, "share_out"):
+            return True
+        if is_overridden(layer.neurons[0], *NEURON_METHODS):  # perhaps on the class itself
+            return True
+        for neuron in opened(layer).values():
+            is_own = type(neuron) is not Neuron or is_overridden(neuron, *NEURON_METHODS)
+            if is_own or kinds_of_parts(neuron) != {Dendrite, Pulse}:
+                return True
+    return False

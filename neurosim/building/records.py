@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+
+import networkx as nx
 
 from neurosim.building.checks import check_objects
-from neurosim.errors import NeurosimError
+from neurosim.building.names import Link
+from neurosim.building.store import UnopenedNeuron
 from neurosim.maths.activations import Activation
 from neurosim.maths.losses import Loss
-from neurosim.network.layer import NeuralLayer
 from neurosim.network.network import Network
-from neurosim.network.neuron import BIAS, Dendrite, Neuron
-from neurosim.network.wiring import Link
+from neurosim.network.neuron import BIAS, Neuron
 
-Kind = TypeVar("Kind", bound=Network)
+Weights = tuple[tuple[tuple[float, ...], ...], ...]  # [layer][neuron][dendrite]
+Biases = tuple[tuple[float, ...], ...]  # [layer][neuron]
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class NetworkRecord:
     loss: Loss
     seed: int
     column_names: tuple[str, ...] = ()  # of the DataFrame that it learned from
+    target_names: tuple[str, ...] = ()
 
     @cached_property
     def neurons(self) -> dict[str, NeuronRecord]:
@@ -63,7 +65,7 @@ class NetworkRecord:
 
     @cached_property
     def parameters(self) -> dict[Link, float]:
-        """Every weight and bias, in the order of Network.parameters()."""
+        """Every weight and bias, in the order of model.parameters()."""
         found = {}
         for name, neuron in self.neurons.items():
             for source, weight in zip(neuron.sources, neuron.weights, strict=True):
@@ -89,6 +91,19 @@ class NetworkRecord:
         sizes = [str(len(layer.neurons)) for layer in self.layers]
         return "-".join(sizes if len(sizes) <= 10 else [*sizes[:4], "…", *sizes[-2:]])
 
+    def to_networkx(self) -> "nx.DiGraph[str]":
+        """A graph that holds only numbers and text."""
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        for index, layer in enumerate(self.layers):
+            for neuron in layer.neurons:
+                graph.add_node(neuron.name, layer=index, activation=layer.activation.name)
+                if neuron.bias is not None:
+                    graph.nodes[neuron.name]["bias"] = neuron.bias
+                links = zip(neuron.sources, neuron.weights, neuron.learnable, strict=True)
+                for source, weight, learnable in links:
+                    graph.add_edge(source, neuron.name, weight=weight, learnable=learnable)
+        return graph
+
 
 @dataclass(frozen=True)
 class PassRecord:
@@ -109,23 +124,36 @@ def record_of(network: Network) -> NetworkRecord:
         LayerRecord(
             layer.name,
             layer.neurons[0].activation,
-            tuple(_neuron_record(neuron) for neuron in layer.neurons),
+            tuple(neuron_record(neuron) for neuron in layer.neurons),
             layer.neuron_type,
         )
         for layer in network.layers
     )
-    return NetworkRecord(layers, network.loss, network.seed, tuple(network.column_names))
+    names = tuple(network.column_names), tuple(network.target_names)
+    return NetworkRecord(layers, network.loss, network.seed, *names)
 
 
-def _neuron_record(neuron: Neuron) -> NeuronRecord:
-    return NeuronRecord(
-        neuron.name,
-        tuple([dendrite.input_pulse.name for dendrite in neuron.dendrites]),
-        tuple([dendrite.synaptic_weight for dendrite in neuron.dendrites]),
-        tuple([bool(dendrite.learnable) for dendrite in neuron.dendrites]),
+def neuron_record(neuron: Neuron) -> NeuronRecord:
+    if isinstance(neuron, UnopenedNeuron):
+        store = neuron.store
+        pulses, learnable = store.pulses, [bool(store.learnable)] * len(store.pulses)
+        learn_bias = bool(store.learn_bias) and store.has_bias
+    else:
+        pulses = [dendrite.input_pulse for dendrite in neuron.dendrites]
+        learnable = [bool(dendrite.learnable) for dendrite in neuron.dendrites]
+        learn_bias = neuron.learn_bias
+    sources, bias = (
+        tuple([pulse.name for pulse in pulses]),
         neuron.bias if neuron.has_bias else None,
-        neuron.learn_bias,
     )
+    return NeuronRecord(neuron.name, sources, neuron.weights, tuple(learnable), bias, learn_bias)
+
+
+def last_loss(network: Network, targets: Sequence[float]) -> float:
+    """The loss of the last forward pass."""
+    sums = [neuron.weighted_sum for neuron in network.output_neurons]
+    outputs = [neuron.output_pulse.value for neuron in network.output_neurons]
+    return float(network.loss.value(sums, outputs, list(targets), len(targets)))
 
 
 def pass_record(network: Network, targets: Sequence[float] | None = None) -> PassRecord:
@@ -141,43 +169,5 @@ def pass_record(network: Network, targets: Sequence[float] | None = None) -> Pas
         {neuron.name: y for neuron, y in zip(network.output_neurons, targets, strict=True)},
         {neuron.name: float(neuron.slope()) for neuron in neurons},
         {neuron.name: neuron.delta for neuron in neurons},
-        network.loss_against(targets),
+        last_loss(network, targets),
     )
-
-
-def network_from(record: NetworkRecord, kind: type[Kind]) -> Kind:
-    """Build the network that a record describes, as a Network or a subclass of it."""
-    layers = [
-        NeuralLayer(
-            len(layer.neurons),
-            0.0,
-            activation=layer.activation if index else None,
-            neuron=layer.neuron_type,
-        )
-        for index, layer in enumerate(record.layers)
-    ]
-    network = kind(layers, loss=record.loss, seed=record.seed)
-    network.column_names = list(record.column_names)
-    earlier: dict[str, Neuron] = {}
-    for layer, described in zip(network.layers, record.layers, strict=True):
-        layer.name, layer.initial_weight = described.name, None
-        for neuron, description in zip(layer.neurons, described.neurons, strict=True):
-            _rewire(neuron, description, earlier)
-        earlier.update({neuron.name: neuron for neuron in layer.neurons})
-    return network
-
-
-def _rewire(neuron: Neuron, described: NeuronRecord, earlier: dict[str, Neuron]) -> None:
-    sources = set(described.sources)
-    well_wired = len(sources) == len(described.sources) and sources <= earlier.keys()
-    if described.name != neuron.name or not well_wired:
-        raise NeurosimError(
-            f"the neuron {described.name!r} should be named {neuron.name}, and have at most one "
-            "dendrite from each neuron of the layers before it."
-        )
-    links = zip(described.sources, described.weights, described.learnable, strict=True)
-    neuron.dendrites = [
-        Dendrite(earlier[name].output_pulse, weight, learnable) for name, weight, learnable in links
-    ]
-    neuron.has_bias = described.bias is not None
-    neuron.bias, neuron.learn_bias = described.bias or 0.0, described.learn_bias

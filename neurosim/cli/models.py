@@ -6,7 +6,7 @@ import click
 
 from neurosim.cli.typed_values import typed_inputs, typed_targets
 from neurosim.documents.terminal import note
-from neurosim.files.tables import refuse_overwriting
+from neurosim.files.writing import refuse_overwriting
 
 model_argument = click.argument("model_file", metavar="MODEL")
 
@@ -24,10 +24,11 @@ def network_of(model: Any) -> Any:
 
 def show_model(model: Any, weights: bool | None = None) -> None:
     """Print a model; with its weights if asked, or by default if there are few."""
+    from neurosim.building.records import record_of
     from neurosim.documents.document import Document
     from neurosim.documents.network_tables import weight_table
 
-    record = network_of(model).record()
+    record = record_of(network_of(model))
     blocks = model.blocks() if hasattr(model, "schema") else model.summary().blocks()
     lists_weights = len(record.parameters) <= 50 if weights is None else weights
     Document(blocks + (weight_table(record) if lists_weights else [])).print()

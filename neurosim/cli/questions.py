@@ -9,7 +9,7 @@ from neurosim import inputs
 from neurosim.cli import typed_values
 from neurosim.documents.terminal import printable, say
 from neurosim.errors import NeurosimError
-from neurosim.files.tables import refuse_overwriting
+from neurosim.files.writing import refuse_overwriting
 
 Answer = TypeVar("Answer")
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import click
 
-from neurosim.cli.typed_values import typed_sizes
+from neurosim.building.sizes import typed_sizes
 from neurosim.documents.terminal import note, say
 from neurosim.errors import NeurosimError, count_of
-from neurosim.files.tables import csv_text, refuse_overwriting
-from neurosim.files.writing import write_file
+from neurosim.files.tables import csv_text
+from neurosim.files.writing import refuse_overwriting, write_file
 
 MARKS = {"point": ".", "comma": ",", None: None}
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead.")
@@ -88,13 +88,11 @@ def train(
     if report is not None:
         _check_ending(report, "--report", ".html")
     sizes = None if hidden is None else typed_sizes(hidden)
-    model = learn(file, hidden=sizes, quiet=as_json, **options)
+    model = learn(file, hidden=sizes, quiet=as_json, save=save, **options)
     assert model.history is not None
     if as_json:
         for line in filter(None, [*model.notes, model.results.settings, model.history.verdict()]):
             note(line)
-    if save is not None:
-        note(f"Saved the model to {model.save(save)}.")
     if report is not None:
         note(f"Wrote the report to {model.report(report)}.")
     if as_json:

@@ -4,7 +4,7 @@ import csv
 from typing import Any
 
 from neurosim.errors import NeurosimError, count_of, some_of
-from neurosim.reading.cells import parse_number
+from neurosim.reading.cells import typed_number
 
 
 def typed_row(text: str, names: list[str]) -> dict[str, str]:
@@ -25,8 +25,7 @@ def typed_numbers(text: str, names: list[str]) -> list[float]:
     """Return a number for each name."""
     numbers = []
     for name, cell in typed_row(text, names).items():
-        # Nobody types a thousands separator into a network, so 0,125 and 1,250 are both decimals.
-        number = parse_number(cell, "," if "," in cell else ".")
+        number = typed_number(cell)
         if number is None:
             raise NeurosimError(f"{name} is {cell!r}, but must be a number.")
         numbers.append(number)
@@ -59,11 +58,3 @@ def typed_targets(model: Any, text: str) -> list[float]:
 
     row = dict.fromkeys(model.features, "") | typed_row(text, names)
     return list(model.schema.encode_targets(read_table(row))[0].tolist())
-
-
-def typed_sizes(text: str) -> list[int]:
-    """Return the layer sizes in '2,4,1', '2 4 1' or '2-4-1'."""
-    sizes = text.replace(",", " ").replace("-", " ").split()
-    if not sizes or text.strip().startswith("-") or not all(size.isdecimal() for size in sizes):
-        raise NeurosimError(f"got {text!r}, but expected numbers of neurons, such as 8,4.")
-    return [int(size) for size in sizes]

@@ -5,6 +5,9 @@ from functools import partial
 from typing import Any
 
 from neurosim import inputs
+from neurosim.building.examples import checked_examples
+from neurosim.building.records import record_of
+from neurosim.building.sizes import typed_sizes
 from neurosim.cli import typed_values
 from neurosim.cli.models import network_of, show_model
 from neurosim.cli.questions import BackError, agrees, ask, ask_and_write, ask_number
@@ -19,7 +22,6 @@ from neurosim.maths.optimizers import SGD, Momentum
 from neurosim.model import NetworkModel
 from neurosim.reading.cells import number_text
 from neurosim.tabular.network_on_table import NetworkOnTable
-from neurosim.training.examples import checked_examples
 
 MOST_EPOCHS = 100_000  # A threshold may be out of reach.
 
@@ -58,7 +60,7 @@ class Workbench:
             say("\nGoodbye.")
 
     def _offer(self) -> None:
-        shape = network_of(self.model).record().shape if self.model is not None else "none"
+        shape = record_of(network_of(self.model)).shape if self.model is not None else "none"
         say(f"\nNetwork: {shape}. Data: {count_of(len(self.rows), 'row')}.")
         for number, (title, _) in enumerate(self.items, 1):
             say(f"{number:>3}  {title}")
@@ -111,7 +113,7 @@ class Workbench:
 
     def new_network(self) -> None:
         def sizes_in(text: str) -> list[int]:
-            sizes = typed_values.typed_sizes(text)
+            sizes = typed_sizes(text)
             NetworkModel(sizes)  # Its refusal belongs to this question, not to the next.
             return sizes
 

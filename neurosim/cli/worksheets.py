@@ -37,8 +37,8 @@ def worksheet(
     Example: neurosim worksheet --names class.txt --seed 7 --out week4
     """
     from neurosim.classroom.worksheets.class_set import ClassSet, read_names
+    from neurosim.classroom.worksheets.exercise import usual_part
     from neurosim.classroom.worksheets.sheet_maker import shape_for
-    from neurosim.classroom.worksheets.worksheet import usual_part
     from neurosim.loading import load
 
     if model and any(design.values()):

@@ -1,39 +1,38 @@
 """Name what went wrong in a run: a check for each fault, with causes before symptoms."""
 
+import itertools
 from collections.abc import Iterator
 
 import numpy as np
 
 from neurosim.building import own_code
+from neurosim.building.parameters import read_parameters
 from neurosim.doctor import neuron_faults
 from neurosim.doctor.examination import TRIAL_RATE, Examination
-from neurosim.doctor.findings import SUMMARIES, Diagnosis, Finding
+from neurosim.doctor.findings import Diagnosis, Finding
 from neurosim.doctor.yardstick import Yardstick
-from neurosim.history import History
 from neurosim.maths.penalties import Penalty
 from neurosim.training import probes
+from neurosim.training.run import Run
 from neurosim.training.threads import one_thread
-
-QUICK_TO_EXAMINE = 10_000  # parameters; with more, a display does not wait for the cause
 
 
 @one_thread()
 @np.errstate(all="ignore")
-def diagnose(history: History) -> Diagnosis:
+def diagnose(history: Run) -> Diagnosis:
     return _examine(Examination(history))
 
 
 @one_thread()
 @np.errstate(all="ignore")
-def verdict(history: History) -> str | None:
+def shortfall(history: Run) -> str | None:
+    """Say how a run ended, if it has not learned. This is quick, since it tries nothing out."""
     exam = Examination(history)
     if exam.has_learned:
         return None
-    is_finite = history.stop_reason != "diverged"
-    score = f" (it ends at training {exam.yardstick.describe(exam.outputs)})" * is_finite
-    if len(exam.network.parameters()) > QUICK_TO_EXAMINE:
-        return f"Not learned{score}."
-    return f"Not learned{score}: {SUMMARIES[_examine(exam)[0].kind]}."
+    if history.stop_reason == "diverged":
+        return "Not learned"
+    return f"Not learned (it ends at training {exam.yardstick.describe(exam.outputs)})"
 
 
 def _examine(exam: Examination) -> Diagnosis:
@@ -129,8 +128,10 @@ def _overfitting(exam: Examination) -> Iterator[Finding]:
 def _held_back(exam: Examination) -> Iterator[Finding]:
     """Look for a setting of the user's that stops it: a frozen weight, no bias, or a penalty."""
     network, penalty = exam.network, exam.history.plan.penalty
-    parameters, trial = network.parameters(), exam.adam_trial(penalty)
-    frozen = [target for (_, target), link in parameters.items() if not link.learnable]
+    numbering, trial = read_parameters(network)[0], exam.adam_trial(penalty)
+    is_frozen = numbering.exists & ~numbering.learnable
+    by_neuron = np.concatenate([matrix.any(axis=1) for matrix in numbering.split(is_frozen)])
+    frozen = [neuron.name for neuron in itertools.compress(network.neurons, by_neuron)]
     unbiased = [neuron.name for neuron in network.neurons if not neuron.has_bias]
     if trial.has_learned or trial.has_improved if trial else exam.late_fall > 0.02:
         return
@@ -138,7 +139,7 @@ def _held_back(exam: Examination) -> Iterator[Finding]:
         yield Finding(
             "stalled",
             list(dict.fromkeys(frozen + unbiased)),
-            f"{len(frozen)} of {len(parameters)} weights and biases are frozen, and "
+            f"{is_frozen.sum()} of {numbering.exists.sum()} weights and biases are frozen, and "
             f"{len(unbiased)} of {len(network.neurons)} neurons have no bias.",
             "Build it again without learnable=False, learn_bias=False or bias=None.",
         )
@@ -184,8 +185,10 @@ def _stalled_or_unfinished(exam: Examination) -> Finding:
             "The inputs may say little about the target: find more rows, or better inputs. If "
             "there is a pattern, try much wider layers with optimizer='adam'.",
         )
-    also = " But first, check_gradients() on your own code." * own_code.has_own_code(exam.network)
-    evidence += " A copy that went on with Adam got little further." * bool(trial)
+    is_own = own_code.has_own_code(exam.network)
+    also = " But first, check_gradients() on your own code." if is_own else ""
+    if trial:
+        evidence += " A copy that went on with Adam got little further."
     return Finding(
         "stalled",
         [],

@@ -1,27 +1,33 @@
 """A finished run, with the measurements and trials that the doctor may ask for."""
 
 import math
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from neurosim.building import checks, own_code
+from neurosim.building.blueprint import Blueprint
+from neurosim.building.copying import copy_network
+from neurosim.building.examples import Examples
 from neurosim.doctor.yardstick import Yardstick
-from neurosim.history import History
 from neurosim.inputs import Array
+from neurosim.maths.activations import get_activation
+from neurosim.maths.losses import loss_for
 from neurosim.maths.optimizers import Adam
 from neurosim.maths.penalties import Penalty
 from neurosim.network.layer import NeuralLayer
-from neurosim.training import probes
-from neurosim.training.examples import Examples
-from neurosim.training.firing import Fired, fire_rows, outputs_of
-from neurosim.training.loop import Run
-from neurosim.training.state import Learner
+from neurosim.network.network import Network
+from neurosim.training import probes, state
+from neurosim.training.firing import EVERYONE, Fired, fire_rows, outputs_of
+from neurosim.training.loop import Loop
+from neurosim.training.plan import Plan
+from neurosim.training.replay import Replay
+from neurosim.training.run import Run
 
 TRIAL_RATE, TRIAL_BATCH, TRIAL_UPDATES = 0.02, 32, 2000
-TRIAL_WORK = 20_000_000  # parameters × updates; a larger network gets a shorter trial
+QUICK_WORK = 1_000_000  # parameters × updates that take no time to speak of
+MOST_VALUES = 1_000_000  # rows × inputs; of wide rows, fewer are looked at
 
 
 class Trial(NamedTuple):
@@ -33,10 +39,10 @@ class Trial(NamedTuple):
 class Examination:
     """Everything here is measured on copies, and on at most 1,000 of the run's rows."""
 
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: Run) -> None:
         self.history, self.rate = history, history.plan.optimizer.rate
-        self.network: Learner = history.model_at(history.kept_epoch)
-        self.examples = probes.some_rows(history.examples)
+        self.network: Network = history.model_at(history.kept_epoch)
+        self.examples = probes.some_rows(history.examples, _most_rows(history.examples))
         self.yardstick = Yardstick(self.examples, history.task)
         self.outputs = self.yardstick.outputs(self.network)
         self._trials: dict[Penalty, Trial] = {}
@@ -52,17 +58,17 @@ class Examination:
         return self.yardstick.is_learned(self.outputs, self.is_perceptron)
 
     @cached_property
-    def untrained(self) -> Learner:
+    def untrained(self) -> Network:
         """The network before any training, this run's or an earlier one's."""
-        network: Learner = self.history.model_at(0)
-        network.reset()
+        network: Network = self.history.model_at(0)
+        state.reset(network)
         return network
 
     def by_layer(
-        self, network: Learner, rows: Array | None = None
+        self, network: Network, rows: Array | None = None
     ) -> list[tuple[NeuralLayer, Fired]]:
         """Each layer after the inputs, with the z and a of its neurons for every row."""
-        fired = fire_rows(network, self.examples.inputs if rows is None else rows, everyone=True)
+        fired = fire_rows(network, self.examples.inputs if rows is None else rows, EVERYONE)
         layers = network.layers[1:]
         ends = np.cumsum([layer.count for layer in layers])[:-1]
         return list(zip(layers, map(Fired, *(np.split(part, ends) for part in fired)), strict=True))
@@ -99,7 +105,7 @@ class Examination:
         return self._trials[penalty]
 
     def _try_adam(self, penalty: Penalty) -> Trial:
-        network = self.network.copy()
+        network = copy_network(self.network, {})
         updates = self._train(network, self.examples, TRIAL_RATE, penalty)
         batches = math.ceil(len(self.history.examples.inputs) / TRIAL_BATCH)
         judges = probes.some_rows(self.history.validation or self.examples)
@@ -116,28 +122,27 @@ class Examination:
         if task.kind == "regression":
             columns = np.column_stack([self.yardstick.standard_rows, np.ones(len(rows))])
             return np.asarray(columns @ np.linalg.lstsq(columns, targets)[0])
-        output = "softmax" if task.kind == "multiclass" else "sigmoid"
-        network = Learner([rows.shape[1], targets.shape[1]], output=output, seed=0)
+        output = get_activation("softmax" if task.kind == "multiclass" else "sigmoid")
+        blueprint = Blueprint(output=output, seed=0)
+        for count in (rows.shape[1], targets.shape[1]):
+            blueprint.add(count)
+        network = Network(blueprint.build(), loss_for(output, None))
         examples = Examples(self.yardstick.standard_rows, task.truths(targets).astype(float))
         self._train(network, examples, 0.05, Penalty())
         chances = outputs_of(network, examples.inputs)
         return chances if task.cut else 2 * chances - 1
 
-    def _train(self, network: Learner, examples: Examples, rate: float, penalty: Penalty) -> int:
-        """Train with Adam for a bounded time, and return the number of updates."""
-        updates = min(TRIAL_UPDATES, TRIAL_WORK // max(len(network.parameters()), 1))
+    def _train(self, network: Network, examples: Examples, rate: float, penalty: Penalty) -> int:
+        """Train with Adam, for no more rows than the run met, and return the number of updates."""
+        optimizer, run = Adam(rate), self.history
+        start = state.state_of(network, optimizer)
+        as_the_run = run.epochs * len(run.examples.inputs) // TRIAL_BATCH
+        updates = min(max(as_the_run, QUICK_WORK // len(start.values)), TRIAL_UPDATES)
         batches = math.ceil(len(examples.inputs) / TRIAL_BATCH)
-        plan = replace(
-            self.history.plan,
-            epochs=max(updates // batches, 1),
-            optimizer=Adam(rate),
-            penalty=penalty,
-            batch_size=TRIAL_BATCH,
-            shuffle=True,
-            engine="matrices",
-            precision="double",
-            target_loss=None,
-            patience=None,
-        )
-        Run(network, examples, None, plan, self.history.task, None, False).go()
+        plan = Plan(max(updates // batches, 1), optimizer, penalty, TRIAL_BATCH, seed=run.plan.seed)
+        Loop(network, Run(Replay(network, start, plan, (examples, None)), run.task)).go()
         return plan.epochs * batches
+
+
+def _most_rows(examples: Examples) -> int:
+    return min(max(MOST_VALUES // examples.inputs.shape[1], 100), 1000)

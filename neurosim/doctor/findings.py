@@ -44,6 +44,7 @@ class Diagnosis(Document, list[Finding]):
         blocks: list[Block] = []
         for finding in self:
             blocks.append(Heading(f"{finding.kind}: {SUMMARIES[finding.kind]}"))
-            blocks += [Text(f"Neurons: {some_of(finding.neurons, 12)}")] * bool(finding.neurons)
+            if finding.neurons:
+                blocks.append(Text(f"Neurons: {some_of(finding.neurons, 12)}"))
             blocks += [Text(f"Evidence: {finding.evidence}"), Text(f"Remedy: {finding.remedy}")]
         return blocks or [Text("Nothing is wrong with this run.")]

@@ -4,23 +4,23 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from neurosim.building.parameters import read_parameters
 from neurosim.doctor.examination import Examination
 from neurosim.doctor.findings import Finding
 from neurosim.inputs import Array
 from neurosim.network.layer import NeuralLayer
+from neurosim.network.network import Network
 from neurosim.training import probes
-from neurosim.training.state import Learner
 
 
 def twins(exam: Examination) -> Iterator[Finding]:
-    def signature(network: Learner, name: str) -> tuple[object, ...]:
-        links = [*network[name].dendrites, network[name].bias_dendrite]
-        return tuple((link.input_pulse.name, round(link.synaptic_weight, 7)) for link in links)
-
-    groups: dict[object, list[str]] = {}
-    for neuron in exam.network.neurons[: -len(exam.network.output_neurons)]:
-        both = signature(exam.untrained, neuron.name), signature(exam.network, neuron.name)
-        groups.setdefault(both, []).append(neuron.name)
+    layers, groups = exam.network.layers[1:-1], dict[object, list[str]]()
+    for layer, first, last in zip(
+        layers, *map(_rounded, (exam.untrained, exam.network)), strict=False
+    ):
+        for neuron, *weights in zip(layer.neurons, first, last, strict=True):
+            signature = id(layer), np.concatenate(weights).tobytes()
+            groups.setdefault(signature, []).append(neuron.name)
     twins = [name for group in groups.values() if len(group) > 1 for name in group]
     if twins:
         yield Finding(
@@ -32,6 +32,11 @@ def twins(exam: Examination) -> Iterator[Finding]:
         )
 
 
+def _rounded(network: Network) -> list[Array]:
+    numbering, values = read_parameters(network)
+    return numbering.split(np.where(numbering.exists, values.round(7) + 0.0, np.inf))
+
+
 def _names(layer: NeuralLayer, chosen: Array) -> list[str]:
     return [layer.neurons[index].name for index in np.nonzero(chosen)[0]]
 
@@ -39,7 +44,11 @@ def _names(layer: NeuralLayer, chosen: Array) -> list[str]:
 def dead(exam: Examination) -> Iterator[Finding]:
     if not any(neuron.activation.name == "relu" for neuron in exam.network.neurons):
         return
-    rows, dead, total = probes.some_rows(exam.history.examples, 20_000).inputs, list[str](), 0
+    rows, dead, total = (
+        exam.history.examples.inputs[:: len(exam.history.examples.inputs) // 20_000 + 1],
+        list[str](),
+        0,
+    )
     for layer, fired in exam.by_layer(exam.network, rows):
         is_off = fired.sums.max(axis=1) <= 0
         fatal_share = 0.75 if exam.late_fall > 0.02 else 0.5
@@ -47,7 +56,9 @@ def dead(exam: Examination) -> Iterator[Finding]:
             dead, total = dead + _names(layer, is_off), total + layer.count
     if dead:
         remedy = "activation='tanh'" if dead[-1][0] == "h" else "output='linear'"
-        slower = f" The rate drove them there: use {exam.smaller_rate}." * exam.has_overshot
+        slower = (
+            f" The rate drove them there: use {exam.smaller_rate}." if exam.has_overshot else ""
+        )
         yield Finding(
             "dead",
             dead,
@@ -57,7 +68,7 @@ def dead(exam: Examination) -> Iterator[Finding]:
         )
 
 
-def _flat_shares(exam: Examination, network: Learner) -> Iterator[tuple[NeuralLayer, Array]]:
+def _flat_shares(exam: Examination, network: Network) -> Iterator[tuple[NeuralLayer, Array]]:
     """For each bounded layer, on what share of the rows each neuron has under 10% of its slope."""
     for layer, fired in exam.by_layer(network):
         activation = layer.neurons[0].activation
@@ -80,11 +91,7 @@ def _flat_shares(exam: Examination, network: Learner) -> Iterator[tuple[NeuralLa
 def saturated(exam: Examination) -> Iterator[Finding]:
     """A long run grows flat neurons as it settles. They are a cause only if they came at once."""
     history = exam.history
-    soon = (
-        history.model_at(min(3, history.epochs))
-        if not history.replay.first_epoch
-        else exam.untrained
-    )
+    soon = history.model_at(min(3, history.epochs)) if not history.first_epoch else exam.untrained
     moments = [_flat_shares(exam, network) for network in (exam.network, exam.untrained, soon)]
     for (layer, end), (_, start), (_, early) in zip(*moments, strict=True):
         from_start = start.mean() >= 0.5

@@ -8,10 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
+from neurosim.building.examples import Examples
 from neurosim.inputs import Array
 from neurosim.network.network import Network
-from neurosim.scoring.metrics import Task
-from neurosim.training.examples import Examples
+from neurosim.scoring.task import Task
 from neurosim.training.firing import outputs_of
 
 CLOSE_ENOUGH = 0.15
@@ -23,11 +23,14 @@ class Yardstick:
 
     def __init__(self, examples: Examples, task: Task) -> None:
         self.examples, self.task = examples, task
-        rows, self.targets = examples
+        self.targets = examples.targets
         self.variance = float(self.targets.var(axis=0).mean()) or 1.0
-        self.standard_rows = (rows - rows.mean(axis=0)) / np.where(
-            rows.std(axis=0), rows.std(axis=0), 1
-        )
+
+    @cached_property
+    def standard_rows(self) -> Array:
+        rows = self.examples.inputs
+        spread = rows.std(axis=0)
+        return np.asarray((rows - rows.mean(axis=0)) / np.where(spread, spread, 1))
 
     def outputs(self, network: Network) -> Array:
         return outputs_of(network, self.examples.inputs)
@@ -61,20 +64,23 @@ class Yardstick:
     def attainable(self) -> float:
         """The least error of a few simple methods, each answering rows that it has not seen."""
         rows = self.standard_rows
-        lengths = (rows**2).sum(axis=1)
-        distances = lengths[:, None] + lengths - 2 * rows @ rows.T
+        products = rows @ rows.T
+        distances = products.diagonal()[:, None] + products.diagonal() - 2 * products
         if len(rows) <= TRUTH_TABLE_ROWS:  # Only rows that contradict each other limit it.
             same = distances < 1e-9
             return self.error(same @ self.targets / same.sum(axis=1, keepdims=True))
         np.fill_diagonal(distances, np.inf)
-        nearest = self.targets[np.argsort(distances, axis=1)[:, :15]]
+        nearest = self.targets[np.argpartition(distances, (0, 4, 14), axis=1)[:, :15]]
         guesses = [nearest[:, :count].mean(axis=1) for count in (1, 5, 15)]
-        return min(map(self.error, [*guesses, self._straight_line_guesses()]))
+        return min(map(self.error, [*guesses, self._straight_line_guesses(products)]))
 
-    def _straight_line_guesses(self) -> Array:
+    def _straight_line_guesses(self, products: Array) -> Array:
         """Least squares. A row's residual over 1 − its leverage is its residual when left out."""
         rows = np.column_stack([self.standard_rows, np.ones(len(self.targets))])
-        hat = rows @ np.linalg.solve(rows.T @ rows + np.eye(rows.shape[1]), rows.T)
-        return np.asarray(
-            self.targets - (self.targets - hat @ self.targets) / (1 - hat.diagonal()[:, None])
-        )
+        count, width = rows.shape
+        if width < count:
+            hat = rows @ np.linalg.solve(rows.T @ rows + np.eye(width), rows.T)
+        else:  # The same matrix, from a system of rows × rows.
+            hat = np.eye(count) - np.linalg.inv(products + 1 + np.eye(count))
+        left_out = (self.targets - hat @ self.targets) / (1 - hat.diagonal()[:, None])
+        return np.asarray(self.targets - left_out)

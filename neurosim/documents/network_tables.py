@@ -3,8 +3,7 @@
 from neurosim.building.records import LayerRecord, NetworkRecord, NeuronRecord
 from neurosim.documents.blocks import Block, Table, Text
 from neurosim.documents.numbers import short
-from neurosim.errors import count_of
-from neurosim.network.layer import weight_range
+from neurosim.errors import count_of, range_of
 from neurosim.network.neuron import Neuron
 
 
@@ -26,7 +25,7 @@ def _layer_row(layer: LayerRecord) -> list[str]:
     return [
         layer.name,
         f"{len(layer.neurons):,}",
-        weight_range(weights) if weights else "-",
+        range_of(weights) if weights else "-",
         layer.activation.name + own_type,
         f"{_parameter_count(layer):,}",
     ]

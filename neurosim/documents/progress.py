@@ -1,6 +1,5 @@
 """Show how far a long run has come: a bar in a terminal or a notebook, a few lines when piped."""
 
-import shutil
 import sys
 import time
 from collections.abc import Callable
@@ -11,7 +10,6 @@ from typing import Any
 from neurosim.documents import terminal
 
 QUIET_SECONDS = 1.0
-BAR_LENGTH = 10
 
 
 class Progress:
@@ -19,13 +17,12 @@ class Progress:
 
     def __init__(self, total: int, figures: Callable[[], str], show: bool | None) -> None:
         self.total, self.figures = total, figures
-        wait = {None: QUIET_SECONDS, True: 0.0, False: float("inf")}[
-            show if show is None else bool(show)
-        ]
+        wait = QUIET_SECONDS if show is None else 0.0 if show else float("inf")
         self._started = time.monotonic()
         self._due = self._started + wait
         self._last_line = ""
-        self._display: Any = None
+        self._display: Any = None  # in a notebook
+        self._bar: Any = None  # in a terminal
         self._is_terminal = sys.stderr is not None and sys.stderr.isatty()
 
     def tick(self, done: float) -> None:
@@ -41,8 +38,8 @@ class Progress:
         """Leave the last figures standing, if any were shown."""
         if self._last_line:
             self._show(done, share=1.0)
-            if self._is_terminal and self._display is None:
-                terminal.note("")
+        if self._bar:
+            self._bar.stop()
 
     def _show(self, done: float, share: float) -> None:
         line = f"epoch {int(done):,}/{self.total:,}  {self.figures()}".rstrip()
@@ -50,16 +47,25 @@ class Progress:
             bar = f'<progress value="{share:.3f}"></progress> {escape(line)}'
             self._show_in_notebook({"text/html": bar, "text/plain": line})
         elif self._is_terminal:
-            width = shutil.get_terminal_size().columns - 1
-            length = min(max(width - len(line) - 3, 4), BAR_LENGTH)
-            fitted = f"[{'#' * int(length * share):.<{length}}] {line}"
-            while len(fitted) > width and "  " in fitted:  # Drop a figure whole, never its end.
-                fitted = fitted.rpartition("  ")[0]
-            sys.stderr.write(f"\r{fitted:{width}}")
-            sys.stderr.flush()
+            self._show_in_terminal(line, share)
         elif line != self._last_line:
             terminal.note(line)
         self._last_line = line
+
+    def _show_in_terminal(self, line: str, share: float) -> None:
+        if self._bar is None:
+            from rich import console, progress  # Loaded late: most runs are over before this.
+
+            self._bar = progress.Progress(
+                progress.BarColumn(10),
+                progress.TextColumn("{task.description}", markup=False),
+                console=console.Console(stderr=True),
+                auto_refresh=False,
+                redirect_stdout=sys.stdout.isatty(),  # What a callback prints goes above the bar.
+            )
+            self._bar.add_task(line, total=1.0)
+            self._bar.start()
+        self._bar.update(0, description=line, completed=share, refresh=True)
 
     def _show_in_notebook(self, content: dict[str, str]) -> None:
         if self._display is None:

@@ -11,16 +11,11 @@ from neurosim.building.records import LayerRecord, NetworkRecord, NeuronRecord
 from neurosim.errors import NeurosimError
 from neurosim.files.writing import PathLike, write_file
 from neurosim.maths.activations import ACTIVATIONS, Activation
-from neurosim.maths.losses import KERAS_LOSSES, LOSSES, Loss, get_loss
+from neurosim.maths.losses import LOSSES, Loss
 from neurosim.network.neuron import BIAS, Neuron
 
 FORMAT, VERSION = "neurosim model", 1
 MOST_BYTES = 250_000_000
-BUILT_IN: dict[str, dict[str, Any]] = {
-    "activation": ACTIVATIONS,
-    "loss": LOSSES | KERAS_LOSSES,
-    "neuron": {"Neuron": Neuron},
-}
 Part = Activation | Loss | type[Neuron]  # what a user can supply code for
 Kind = TypeVar("Kind")
 
@@ -35,12 +30,14 @@ def write_model(path: PathLike, record: NetworkRecord, table: dict[str, Any] | N
     if table is not None:
         content["table"] = table
     content["network"] = {
-        "loss": _part_to_json(get_loss(record.loss)),
+        "loss": _part_to_json(record.loss.chosen),
         "seed": record.seed,
         "layers": [_layer_to_json(layer, layer is record.layers[0]) for layer in record.layers],
     }
     if record.column_names:
         content["network"]["columns"] = list(record.column_names)
+    if record.target_names:
+        content["network"]["targets"] = list(record.target_names)
     return write_file(path, _laid_out(content) + "\n")
 
 
@@ -57,11 +54,13 @@ def _layer_to_json(layer: LayerRecord, is_first: bool) -> dict[str, Any]:
 
 def _neuron_to_json(neuron: NeuronRecord) -> dict[str, Any]:
     frozen = [name for name, free in zip(neuron.sources, neuron.learnable, strict=True) if not free]
+    if neuron.bias is not None and not neuron.learn_bias:
+        frozen.append(BIAS)
     return {
         "name": neuron.name,
         "bias": neuron.bias,
         "weights": dict(zip(neuron.sources, neuron.weights, strict=True)),
-        "frozen": frozen + [BIAS] * (neuron.bias is not None and not neuron.learn_bias),
+        "frozen": frozen,
     }
 
 
@@ -75,8 +74,9 @@ def _kind_and_name(part: Part) -> tuple[str, str]:
 
 def is_built_in(part: Part) -> bool:
     """Tell ours from the user's own, even where theirs has borrowed one of our names."""
-    kind, name = _kind_and_name(part)
-    return BUILT_IN[kind].get(name) is part
+    if isinstance(part, Loss):
+        return not part.is_own
+    return part is Neuron or part in ACTIVATIONS.values()
 
 
 def _part_to_json(part: Part) -> str | dict[str, str]:
@@ -100,9 +100,12 @@ def _line(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, allow_nan=False)
 
 
-def read_model(path: PathLike, own: Iterable[Part] = ()) -> tuple[NetworkRecord, Any]:
+def read_model(
+    path: PathLike, own: Iterable[Part], more_losses: Iterable[Loss]
+) -> tuple[NetworkRecord, Any]:
     """Return the network in a model file, and the description of its table or None."""
     supplied = {_kind_and_name(part): part for part in own}
+    losses = LOSSES | {loss.name: loss for loss in more_losses}
     content = _read_json(path)
     with refusing_damage(path):
         version = inputs.whole(content["version"], "the version")
@@ -111,7 +114,7 @@ def read_model(path: PathLike, own: Iterable[Part] = ()) -> tuple[NetworkRecord,
                 f"{path} is a version {version} model file, from a newer neurosim; this one reads "
                 f"up to version {VERSION}. Upgrade neurosim to open it."
             )
-        return _network_from_json(content["network"], supplied), content.get("table")
+        return _network_from_json(content["network"], supplied, losses), content.get("table")
 
 
 @contextmanager
@@ -156,10 +159,18 @@ def expect(value: Any, kind: type[Kind], what: str) -> Kind:
     return value
 
 
-def _network_from_json(network: Any, supplied: dict[tuple[str, str], Part]) -> NetworkRecord:
+def _network_from_json(
+    network: Any, supplied: dict[tuple[str, str], Part], losses: dict[str, Loss]
+) -> NetworkRecord:
+    built_in: dict[str, Any] = {
+        "activation": ACTIVATIONS,
+        "loss": losses,
+        "neuron": {"Neuron": Neuron},
+    }
+
     def part(kind: str, saved: Any) -> Any:
         if not isinstance(saved, dict):
-            return BUILT_IN[kind][inputs.choice(saved, kind, BUILT_IN[kind])]
+            return built_in[kind][inputs.choice(saved, kind, built_in[kind])]
         if (kind, saved["own"]) not in supplied:
             raise NotDamagedError(
                 f"this model uses your own {kind} {saved['own']!r}, and a model file holds no "
@@ -181,10 +192,13 @@ def _network_from_json(network: Any, supplied: dict[tuple[str, str], Part]) -> N
             )
         )
     seed = inputs.whole(network["seed"], "the seed", at_least=0)
-    columns = [expect(name, str, "a column") for name in network.get("columns", [])]
+    columns, targets = (
+        tuple(expect(name, str, "a column") for name in expect(network.get(key, []), list, key))
+        for key in ("columns", "targets")
+    )
     if columns and len(set(columns)) != len(names):
         raise NeurosimError("its columns do not fit its inputs")
-    return NetworkRecord(tuple(layers), part("loss", network["loss"]), seed, tuple(columns))
+    return NetworkRecord(tuple(layers), part("loss", network["loss"]), seed, columns, targets)
 
 
 def _neuron_from_json(neuron: Any, places: dict[str, int]) -> NeuronRecord:

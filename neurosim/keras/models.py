@@ -3,35 +3,38 @@
 import itertools
 import random
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
 import numpy as np
 
 from neurosim import inputs
+from neurosim.building.blueprint import uniform
+from neurosim.building.examples import Examples, checked_examples
+from neurosim.building.records import record_of
+from neurosim.building.store import assign_weights
 from neurosim.documents.terminal import say
 from neurosim.errors import NeurosimError, NeurosimWarning
 from neurosim.history import History
 from neurosim.inputs import Array, Data
 from neurosim.keras import optimizers
 from neurosim.keras.layers import Dense, Input
+from neurosim.keras.losses import KerasClippedCrossEntropy, KerasCrossEntropy
 from neurosim.keras.refusals import missing_names, refuse_options
 from neurosim.maths.activations import get_activation
 from neurosim.maths.initializers import start_range
+from neurosim.maths.losses import Loss
 from neurosim.maths.optimizers import Optimizer
-from neurosim.maths.penalties import Penalty
 from neurosim.model import NetworkModel
 from neurosim.network.layer import NeuralLayer
-from neurosim.scoring.metrics import Task
-from neurosim.training.examples import Examples, checked_examples, with_validation
-from neurosim.training.loop import Run
-from neurosim.training.plan import Plan, choose_engine
+from neurosim.scoring.task import Task
+from neurosim.training.state import forget_optimizer
 
-LOSSES = {
+LOSSES: dict[str, str | Loss] = {
     "mse": "mse",
     "mean_squared_error": "mse",
-    "binary_crossentropy": "keras_binary_crossentropy",
+    "binary_crossentropy": KerasCrossEntropy(),
     "categorical_crossentropy": "cross_entropy",
     "sparse_categorical_crossentropy": "cross_entropy",
 }
@@ -81,7 +84,7 @@ class Sequential:
         self.layers: list[Dense] = []
         self._width: int | None = None
         self._network: NetworkModel | None = None
-        self._loss: str | None = None
+        self._loss: str | Loss | None = None
         for layer in layers:
             self.add(layer)
 
@@ -131,9 +134,9 @@ class Sequential:
         network.build()
         limits = start_range(get_activation("linear"), network.layers[-2].count, dense.units)
         chance = random.Random(f"{self.seed} {len(network.layers)}")
-        for neuron in layer.neurons:
-            for dendrite in neuron.dendrites:
-                dendrite.synaptic_weight = chance.uniform(*limits)
+        starts = uniform(chance, *limits, (dense.units, network.layers[-2].count))
+        for neuron, weights in zip(layer.neurons, starts, strict=True):
+            assign_weights(neuron, weights)
 
     def compile(
         self,
@@ -154,11 +157,11 @@ class Sequential:
         ]
         chosen = LOSSES[inputs.choice(loss, "neurosim.keras loss", LOSSES)]
         if loss == "binary_crossentropy" and self.layers and self.layers[-1].activation == "tanh":
-            chosen = "keras_clipped_crossentropy"
+            chosen = KerasClippedCrossEntropy()
             warnings.warn(CLIPPED, NeurosimWarning, stacklevel=2)
         self.optimizer, self._metrics, self._loss = optimizer, names, chosen
         if self._width is not None:
-            self.network.forget_optimizer()  # Compiling starts the optimizer afresh, as in Keras.
+            forget_optimizer(self.network)  # Compiling starts the optimizer afresh, as in Keras.
             self._apply_loss()
 
     def _apply_loss(self) -> None:
@@ -191,32 +194,29 @@ class Sequential:
     ) -> FitHistory:
         """Train, going on from any earlier fit. `validation_split` takes the last rows."""
         refuse_options("fit", options, FIT_DEFAULTS)
+        x, y = (list(rows) if isinstance(rows, Iterator) else rows for rows in (x, y))
         examples = self._examples(x, y)
-        if (
-            inputs.number(validation_split, "validation_split", 0, below=1)
-            and validation_data is None
-        ):
-            kept = int(len(examples.inputs) * (1 - validation_split))
-            validation_data = [part[kept:] for part in examples]
-            examples = self._examples(*(part[:kept] for part in examples))
-        examples, held_out = with_validation(self.network, examples, validation_data)
-        engine = choose_engine(self.network, len(examples.inputs), "auto", "double")
-        size = 32 if batch_size is None else batch_size
-        plan = Plan(epochs, self.optimizer, Penalty(), size, shuffle, self.seed, engine, "double")
+        share = inputs.number(validation_split, "validation_split", 0, below=1)
+        if share and validation_data is None:
+            kept = int(len(examples.inputs) * (1 - share))
+            x, y, validation_data = x[:kept], y[:kept], (x[kept:], y[kept:])
 
         def report(epoch: int, run: History) -> None:
             figures = [f"{name}: {curve[-1]:.4f}" for name, curve in self._curves(run).items()]
             say(" - ".join([f"Epoch {epoch + 1}/{epochs}", *figures]))
 
-        run = Run(
-            self.network,
-            examples,
-            held_out,
-            plan,
-            self._task(examples),
-            report if verbose else None,
-            False,
-        ).go()
+        run = self.network.train(
+            x,
+            y,
+            epochs,
+            optimizer=self.optimizer,
+            batch_size=batch_size,
+            shuffle=shuffle,
+            validation=validation_data,
+            on_epoch=report if verbose else None,
+            progress=False,
+            task=self._task(examples),
+        )
         return FitHistory(self._curves(run), list(range(run.epochs)), run)
 
     def _task(self, examples: Examples) -> Task:
@@ -229,7 +229,7 @@ class Sequential:
 
     def _curves(self, run: History) -> dict[str, list[float]]:
         curves = dict.fromkeys(self._metrics, run.accuracy) | {"loss": run.loss}
-        if run.validation is not None:
+        if run.validation_loss:
             curves |= {f"val_{name}": run.validation_accuracy for name in self._metrics}
             curves["val_loss"] = run.validation_loss
         return curves
@@ -270,18 +270,20 @@ class Sequential:
         self.network.print()
 
     def count_params(self) -> int:
-        return len(self.network.parameters())
+        return len(record_of(self.network).parameters)
 
     def get_weights(self) -> list[Array]:
         """For each layer, its kernel as (inputs, units), and then its biases if it has any."""
-        for before, layer in itertools.pairwise(self.network.record().layers):
+        for before, layer in itertools.pairwise(record_of(self.network).layers):
             if {neuron.sources for neuron in layer.neurons} != {tuple(before.names)}:
                 raise NeurosimError("cut and skip links fit no kernel. Use model.network.weights.")
         found = []
         for dense, weights, biases in zip(
             self.layers, self.network.weights, self.network.biases, strict=True
         ):
-            found += [np.array(weights).T] + [np.array(biases)] * dense.use_bias
+            found.append(np.array(weights).T)
+            if dense.use_bias:
+                found.append(np.array(biases))
         return found
 
     def set_weights(self, weights: Sequence[Data]) -> None:

@@ -81,7 +81,8 @@ class BuiltIn(Activation):
         pass
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return get_activation, (self.name,)
+        is_listed = ACTIVATIONS.get(self.name) is self
+        return (get_activation, (self.name,)) if is_listed else (type(self), (), vars(self))
 
 
 class Linear(BuiltIn):
@@ -189,3 +190,10 @@ def get_activation(activation: str | Activation) -> Activation:
             "Use Activation(name, function, derivative)."
         )
     return ACTIVATIONS[inputs.choice(activation, "activation", ACTIVATIONS)]
+
+
+def activation_of_neuron(chosen: str | Activation | None, threshold: float | None) -> Activation:
+    """Return the chosen activation; or else a step, given a threshold; or else a sigmoid."""
+    if chosen == "softmax":
+        raise NeurosimError("softmax compares the neurons of a layer; alone, use 'sigmoid'.")
+    return get_activation(chosen or ("sigmoid" if threshold is None else "step"))

@@ -9,14 +9,14 @@ import numpy as np
 from neurosim.maths.floats import Number
 
 exp, log, log1p, sqrt, tanh = np.exp, np.log, np.log1p, np.sqrt, np.tanh
-maximum, sign, where = np.maximum, np.sign, np.where
+divide, maximum, sign, where = np.divide, np.maximum, np.sign, np.where
 
 
 def largest(layer: list[Number]) -> Number:
     """Return, for each example, the largest value in the layer."""
-    return np.maximum.reduce(layer[0], 0, keepdims=True)
+    return np.maximum.reduce(layer[0], 0)
 
 
 def total(layer: list[Number]) -> Number:
     """Return, for each example, the sum over the layer."""
-    return np.add.reduce(layer[0], 0, keepdims=True)
+    return np.add.reduce(layer[0], 0)

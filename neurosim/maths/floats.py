@@ -10,7 +10,7 @@ from typing import Any
 Number = Any  # A float, or an array of them.
 Maths = Any  # This module, or anything with the same names.
 
-log, log1p, sqrt, tanh = math.log, math.log1p, math.sqrt, math.tanh
+log, log1p, tanh = math.log, math.log1p, math.tanh
 maximum = max  # of two numbers
 largest, total = max, sum  # over a layer's neurons
 
@@ -21,6 +21,15 @@ def exp(x: float) -> float:
         return math.exp(x)
     except OverflowError:
         return math.inf
+
+
+def sqrt(x: float, spare: object = None) -> float:
+    """Return √x. For arrays, a `spare` one takes the result, which is quicker than a new one."""
+    return math.sqrt(x)
+
+
+def divide(top: float, bottom: float, spare: object = None) -> float:
+    return top / bottom
 
 
 def sign(x: float) -> float:

@@ -1,6 +1,7 @@
 """Losses: for one output's z, a and target y, its term of the loss and that term's derivative."""
 
 import math
+from collections.abc import Callable
 from typing import Any, Self
 
 from neurosim import inputs
@@ -12,18 +13,49 @@ from neurosim.maths.softmax import log_softmax
 
 
 class Loss:
-    """How wrong one example's outputs are: the sum of a term for each output."""
+    """How wrong one example's outputs are: the sum of a term for each output.
 
-    name: str
+    For your own, give a name, the term for an output a and its target y, and that term's ∂L/∂a.
+
+    >>> quartic = Loss("quartic", lambda a, y: (a - y) ** 4, lambda a, y: 4 * (a - y) ** 3)
+    >>> quartic.gradient(3.0, 1.0, count=1)
+    32.0
+    """
+
+    name = "own loss"
     needs: str | None = None  # the output activation that it is made for
     factor_rule = ""  # How a trace writes the factor before the sum,
-    term_rule: str  # one term,
-    derivative_rule: str  # and the derivative. {n} is the number of outputs.
+    term_rule = "loss({a}, {y})"  # one term,
+    derivative_rule = "loss′({a}, {y})"  # and the derivative. {n} is the number of outputs.
     gives_delta = False  # Its derivative is already δ = ∂L/∂z, rather than ∂L/∂a.
+
+    def __init__(
+        self,
+        name: str = "",
+        function: Callable[[float, float], float] | None = None,
+        derivative: Callable[[float, float], float] | None = None,
+    ) -> None:
+        if isinstance(name, str) and callable(function) and callable(derivative):
+            self.name, self._function, self._derivative = name, function, derivative
+        elif type(self) is Loss:  # A subclass has methods in their place.
+            raise NeurosimError(
+                "a Loss takes a name, a function and its derivative, as in "
+                "Loss('square', lambda a, y: (a - y) ** 2, lambda a, y: 2 * (a - y))."
+            )
+
+    @property
+    def chosen(self) -> "Loss":
+        """The loss that the user chose, where this one only stands in for it."""
+        return self
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it runs the user's code, which may take nothing but floats."""
+        return not type(self).__module__.startswith("neurosim.") or bool(vars(self))
 
     def term(self, z: Number, a: Number, y: Number, count: int, maths: Maths) -> Number:
         """One output's share of the loss, when there are `count` outputs."""
-        raise NotImplementedError
+        return float(self._function(a, y))
 
     def term_on_paper(self, a: float, y: float, count: int) -> float:
         """The same term from a alone, as a student works it."""
@@ -33,7 +65,11 @@ class Loss:
 
     def derivative(self, a: Number, y: Number, count: int) -> Number:
         """∂L/∂a for one output, or δ if `gives_delta`."""
-        raise NotImplementedError
+        return float(self._derivative(a, y))
+
+    def gradient(self, a: float, y: float, count: int) -> float:
+        """∂L/∂a for one output."""
+        return float(self.derivative(a, y, count))
 
     def value(
         self,
@@ -94,6 +130,9 @@ class BinaryCrossEntropy(Loss):
     def derivative(self, a: Number, y: Number, count: int) -> Number:
         return a - y  # The sigmoid's slope a · (1 − a) cancels against the logarithm's.
 
+    def gradient(self, a: float, y: float, count: int) -> float:
+        return _ratio(1.0 - y, 1.0 - a) - _ratio(y, a)
+
 
 class CrossEntropy(Loss):
     name, needs, gives_delta = "cross_entropy", "softmax", True
@@ -105,6 +144,16 @@ class CrossEntropy(Loss):
     def derivative(self, a: Number, y: Number, count: int) -> Number:
         return a - y
 
+    def gradient(self, a: float, y: float, count: int) -> float:
+        return 0.0 - _ratio(y, a)
+
+
+def _ratio(share: float, chance: float) -> float:
+    """Divide by a chance that may have rounded to 0. A share of 0 is no term of the loss at all."""
+    if chance:
+        return share / chance
+    return math.inf if share else 0.0
+
 
 class PerceptronRule(Loss):
     """A threshold has no slope to follow, so δ is the bare error. The loss only keeps score."""
@@ -115,31 +164,34 @@ class PerceptronRule(Loss):
         self.score, self.name = score, score.name
         self.factor_rule, self.term_rule = score.factor_rule, score.term_rule
 
+    @property
+    def chosen(self) -> Loss:
+        return self.score
+
+    @property
+    def is_own(self) -> bool:
+        return self.score.is_own
+
     def term(self, z: Number, a: Number, y: Number, count: int, maths: Maths) -> Number:
         return self.score.term(z, a, y, count, maths)
 
     def derivative(self, a: Number, y: Number, count: int) -> Number:
         return a - y
 
-
-class KerasCrossEntropy(BinaryCrossEntropy):
-    """Keras takes the mean over the outputs, where binary_cross_entropy takes the sum."""
-
-    name, factor_rule, derivative_rule = "keras_binary_crossentropy", "1/{n}", "({a} − {y}) / {n}"
-
-    def term(self, z: Number, a: Number, y: Number, count: int, maths: Maths) -> Number:
-        return super().term(z, a, y, count, maths) / count
-
-    def derivative(self, a: Number, y: Number, count: int) -> Number:
-        return (a - y) / count
+    def gradient(self, a: float, y: float, count: int) -> float:
+        return self.score.gradient(a, y, count)
 
 
-class OwnCrossEntropy(Loss):
+class ClippedCrossEntropy(Loss):
     """Binary cross-entropy from a alone, for an output neuron whose a may not be sigmoid(z)."""
 
     name, needs, term_rule = "binary_cross_entropy", "sigmoid", BinaryCrossEntropy.term_rule
     derivative_rule = "({a} − {y}) / ({a} · (1 − {a}))"
     LOW, HIGH = 1e-300, 1 - 2**-53  # as near to 0 and 1 as a logarithm allows
+
+    @property
+    def chosen(self) -> Loss:
+        return LOSSES.get(self.name, self)
 
     def clip(self, a: Number) -> tuple[Number, Number]:
         """Return the clipped output, and whether it was inside the clip already."""
@@ -160,35 +212,13 @@ class OwnCrossEntropy(Loss):
         return inside * (chance - y) / (chance * (1 - chance))
 
 
-class KerasClippedCrossEntropy(OwnCrossEntropy):
-    """Keras clips a tanh output to look like a probability. Outside the clip the loss is flat."""
-
-    name, needs, factor_rule = "keras_clipped_crossentropy", "tanh", "1/{n}"
-    term_rule = "−({y} · ln(clip({a})) + (1 − {y}) · ln(1 − clip({a})))"
-    derivative_rule = "(({a} − {y}) / ({a} · (1 − {a}) · {n}) if 0 < {a} < 1 else 0)"
-    LOW, HIGH = 1e-7, 1 - 2**-23  # 1 − 1e-7, as Keras's single precision holds it
-
-    def term(self, z: Number, a: Number, y: Number, count: int, maths: Maths) -> Number:
-        return super().term(z, a, y, count, maths) / count
-
-    def derivative(self, a: Number, y: Number, count: int) -> Number:
-        return super().derivative(a, y, count) / count
-
-
 _OURS = HalfSumOfSquares, SumOfSquares, MeanOfSquares, BinaryCrossEntropy, CrossEntropy
 LOSSES: dict[str, Loss] = {kind.name: kind() for kind in _OURS}
-KERAS_LOSSES = {kind.name: kind() for kind in (KerasCrossEntropy, KerasClippedCrossEntropy)}
 
 
 def get_loss(loss: str | Loss) -> Loss:
     """Return the loss that was named, or handed over."""
-    if isinstance(loss, PerceptronRule | OwnCrossEntropy):  # loss_for puts these in when needed.
-        loss = loss.name
-    if isinstance(loss, Loss):
-        return loss
-    if isinstance(loss, str) and loss in KERAS_LOSSES:
-        return KERAS_LOSSES[loss]
-    return LOSSES[inputs.choice(loss, "loss", LOSSES)]
+    return loss.chosen if isinstance(loss, Loss) else LOSSES[inputs.choice(loss, "loss", LOSSES)]
 
 
 def loss_for(output: Activation, chosen: Loss | None, is_own_neuron: bool = False) -> Loss:
@@ -200,6 +230,6 @@ def loss_for(output: Activation, chosen: Loss | None, is_own_neuron: bool = Fals
             f"the loss {loss.name} needs a {loss.needs} output, but this output is {output.name}. "
             f"Make the output {loss.needs}, or name no loss, and get the one that fits."
         )
-    if is_own_neuron and loss.name == OwnCrossEntropy.name:
-        return OwnCrossEntropy()
+    if is_own_neuron and type(loss) is BinaryCrossEntropy:
+        return ClippedCrossEntropy()
     return PerceptronRule(loss) if output.is_threshold else loss

@@ -10,6 +10,14 @@ from neurosim.maths import floats
 from neurosim.maths.floats import Maths, Number
 
 
+@dataclass
+class Memory:
+    """What an optimizer remembers: some numbers for each dendrite, and how often it has updated."""
+
+    numbers: list[list[float]]
+    updates: int = 0
+
+
 @dataclass(frozen=True)
 class Optimizer:
     """What the four optimizers share."""
@@ -35,8 +43,16 @@ class Optimizer:
     def descent(
         self, gradient: Number, memory: list[Number], update: int, maths: Maths = floats
     ) -> Number:
-        """Return what to take off the weight at update 1, 2, ..., and renew its memory."""
+        """Return what to take off the weight at update 1, 2, ..., and renew its memory.
+
+        Where the gradient is an array, it may be overwritten.
+        """
         raise NotImplementedError
+
+    @property
+    def memory_scales(self) -> list[float]:
+        """What turns each remembered number into the one that the written rules name."""
+        return [1.0] * len(self.memory_rules)
 
     def symbols(self, update: int) -> dict[str, float]:
         """The value of each setting that the written rules name."""
@@ -101,7 +117,8 @@ class RMSprop(Optimizer):
     def descent(
         self, gradient: Number, memory: list[Number], update: int, maths: Maths = floats
     ) -> Number:
-        memory[0] += (gradient * gradient - memory[0]) * (1.0 - self.rho)
+        memory[0] *= self.rho
+        memory[0] += gradient * gradient * (1.0 - self.rho)
         return self.learning_rate * gradient / maths.sqrt(memory[0] + self.epsilon)
 
     def symbols(self, update: int) -> dict[str, float]:
@@ -130,11 +147,25 @@ class Adam(Optimizer):
     def descent(
         self, gradient: Number, memory: list[Number], update: int, maths: Maths = floats
     ) -> Number:
-        memory[0] += (gradient - memory[0]) * (1.0 - self.beta_1)
-        memory[1] += (gradient * gradient - memory[1]) * (1.0 - self.beta_2)
+        # It keeps two fading sums: of the gradients, and of their squares.
+        memory[0] *= self.beta_1
+        memory[0] += gradient
+        gradient *= gradient
+        memory[1] *= self.beta_2
+        memory[1] += gradient
+        # The means are m = (1 − β1) · the first sum, and v = (1 − β2) · the second.
+        to_m, to_root_v = 1.0 - self.beta_1, math.sqrt(1.0 - self.beta_2)
+        size = maths.sqrt(memory[1], gradient)
+        size += self.epsilon / to_root_v
+        step = maths.divide(memory[0], size, size)
         # Both means start at 0, so at first they are too small by a factor that is known.
         correction = math.sqrt(1.0 - self.beta_2**update) / (1.0 - self.beta_1**update)
-        return self.learning_rate * correction * memory[0] / (maths.sqrt(memory[1]) + self.epsilon)
+        step *= self.learning_rate * correction * to_m / to_root_v
+        return step
+
+    @property
+    def memory_scales(self) -> list[float]:
+        return [1.0 - self.beta_1, 1.0 - self.beta_2]
 
     def symbols(self, update: int) -> dict[str, float]:
         settings = {"β1": self.beta_1, "β2": self.beta_2, "ε": self.epsilon}

@@ -1,72 +1,99 @@
-"""The two passes: pulses run forward through the graph, and δs run back."""
+"""The two passes: pulses run forward through the network, and δs run back."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import networkx as nx
 
 from neurosim.maths.activations import SOFTMAX
 from neurosim.maths.losses import Loss
 from neurosim.maths.softmax import softmax_deltas
-from neurosim.network.wiring import Wiring
+from neurosim.network.layer import NeuralLayer
+from neurosim.network.neuron import Neuron
 
 
-class Network(Wiring):
-    """Wired neurons that can fire, and find their gradients.
+class Network:
+    """Wired layers, the inputs first. A dendrite's input_pulse is its source's output_pulse.
 
-    Each pass leaves what it found on the objects: z and δ on the neurons, a on their pulses, and
-    the gradients on the dendrites. Neither pass moves a weight.
+    Each pass leaves what it found on the neurons, pulses and dendrites. Neither moves a weight.
     """
+
+    def __init__(self, layers: list[NeuralLayer], loss: Loss) -> None:
+        self.layers, self.loss = layers, loss
 
     def forward(self, example: Sequence[float]) -> None:
         """Put the example on the input pulses, and fire each neuron in turn."""
-        order = self.firing_order
-        for index, neuron in enumerate(self._layers[0].neurons):
+        for index, neuron in enumerate(self.input_neurons):
             neuron.output_pulse.value = example[index]
-        for neuron in order:
+        for neuron in self.firing_order:
             neuron.fire()
-        if order[-1].activation is SOFTMAX:
-            self._layers[-1].share_out()
+        if self.output_neurons[0].activation is SOFTMAX:
+            self.layers[-1].share_out()
 
-    def backward(self, targets: Sequence[float], loss: Loss) -> None:
-        """Find each δ = ∂L/∂z, last neuron first, and add this example to the gradients."""
-        order, outputs = self.firing_order, self._layers[-1].neurons
-        hidden = order[: -len(outputs)]
-        for neuron in self._layers[0].neurons + hidden:
+    def backward(self, targets: Sequence[float], loss: Loss | None = None) -> None:
+        """Find each neuron's δ = ∂L/∂z, last first, and add this example to the gradients."""
+        hidden = self.firing_order[: -len(self.output_neurons)]
+        for neuron in self.input_neurons + hidden:
             neuron.output_pulse.gradient = 0.0
-        self._find_output_deltas(targets, loss)
-        for neuron in outputs:
+        self._find_output_deltas(targets, loss or self.loss)
+        for neuron in self.output_neurons:
             neuron.pass_back()
         for neuron in reversed(hidden):
-            # Every neuron downstream has had its turn, so the pulse holds the whole of Σ w·δ.
+            # Every neuron that this one feeds has passed back, so its pulse holds all of ∂L/∂a.
             neuron.delta = neuron.output_pulse.gradient * neuron.slope()
             neuron.pass_back()
 
     def _find_output_deltas(self, targets: Sequence[float], loss: Loss) -> None:
-        """δ = ∂L/∂a · f′(z), unless the loss gives δ itself, as the cross-entropies do."""
-        outputs = self._layers[-1].neurons
+        """The loss gives ∂L/∂a from an output, a, and its target, y. Then δ = ∂L/∂a · f′(z)."""
+        outputs, count = self.output_neurons, len(targets)
         for index, neuron in enumerate(outputs):
-            derivative = loss.derivative(neuron.output_pulse.value, targets[index], len(outputs))
-            if loss.gives_delta:
-                neuron.delta = derivative
+            a, y = neuron.output_pulse.value, targets[index]
+            neuron.output_pulse.gradient = loss.gradient(a, y, count)
+            if loss.gives_delta:  # For a cross-entropy, that product cancels down to a − y.
+                neuron.delta = loss.derivative(a, y, count)
             else:
-                neuron.output_pulse.gradient = derivative
-                neuron.delta = derivative * neuron.slope()
-        if outputs[0].activation is SOFTMAX and not loss.gives_delta:
+                neuron.delta = neuron.output_pulse.gradient * neuron.slope()
+        if outputs[0].activation is SOFTMAX and not loss.gives_delta:  # Each z moves every a.
             values = [neuron.output_pulse.value for neuron in outputs]
             gradients = [neuron.output_pulse.gradient for neuron in outputs]
             for neuron, delta in zip(outputs, softmax_deltas(values, gradients), strict=True):
                 neuron.delta = delta
 
-    def clear_gradients(self) -> None:
-        """Start a new batch: the backward pass adds to whatever gradient is there."""
-        for neuron in self.firing_order:
-            neuron.bias_dendrite.gradient = 0.0
-            for dendrite in neuron.dendrites:
-                dendrite.gradient = 0.0
+    @property
+    def graph(self) -> "nx.DiGraph[str]":
+        """A new graph of the network as it is now: neurons are its nodes, and dendrites edges."""
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        for index, layer in enumerate(self.layers):
+            for neuron in layer.neurons:
+                graph.add_node(neuron.name, neuron=neuron, layer=index)
+                for dendrite in neuron.dendrites:
+                    source, weight = dendrite.input_pulse.name, dendrite.synaptic_weight
+                    graph.add_edge(source, neuron.name, dendrite=dendrite, weight=weight)
+        return graph
 
-    def outputs(self) -> list[float]:
-        """The outputs of the last forward pass."""
-        return [neuron.output_pulse.value for neuron in self.output_neurons]
+    @cached_property  # A cached property is worked out once, and then kept.
+    def firing_order(self) -> list[Neuron]:
+        """The hidden and output neurons, each after all that feed it: a topological order."""
+        graph = self.graph
+        names = nx.lexicographical_topological_sort(graph, lambda name: graph.nodes[name]["layer"])
+        return [graph.nodes[name]["neuron"] for name in names][len(self.input_neurons) :]
 
-    def loss_against(self, targets: Sequence[float]) -> float:
-        """The loss of the last forward pass."""
-        sums = [neuron.weighted_sum for neuron in self.output_neurons]
-        return float(self.loss.value(sums, self.outputs(), list(targets), len(targets)))
+    @cached_property
+    def input_neurons(self) -> list[Neuron]:
+        return self.layers[0].neurons
+
+    @cached_property
+    def output_neurons(self) -> list[Neuron]:
+        return self.layers[-1].neurons
+
+    @property
+    def neurons(self) -> list[Neuron]:
+        return [neuron for layer in self.layers[1:] for neuron in layer.neurons]
+
+    # Other parts keep these with a network. The two passes use none of them.
+    seed = 0
+    column_names: Sequence[str] = ()
+    target_names: Sequence[str] = ()
+    history: Any = None
+    _training_state: Any = None

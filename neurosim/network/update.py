@@ -1,29 +1,80 @@
-"""The update: once every gradient of a batch is known, each weight moves."""
+"""Learning: for each batch of examples, find the gradients, and move the weights downhill."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 
-from neurosim.maths.optimizers import Optimizer
+from neurosim.maths.losses import Loss
+from neurosim.maths.optimizers import SGD, Memory, Optimizer
 from neurosim.maths.penalties import Penalty
-from neurosim.network.neuron import BIAS, Dendrite
+from neurosim.network.dendrite import Dendrite
+from neurosim.network.network import Network
+from neurosim.network.neuron import BIAS
+
+Batch = list[tuple[list[float], list[float]]]  # Each example is its inputs and its targets.
+Watcher = Callable[[list[float]], object]  # It is called after each example, to keep score.
 
 
-def finish_gradients(dendrites: Sequence[Dendrite], batch_size: int, penalty: Penalty) -> None:
-    """Turn each summed gradient into the batch's mean, and add the penalty's pull on weights."""
-    for dendrite in dendrites:
-        dendrite.gradient /= batch_size
-    if penalty:
-        for dendrite in dendrites:
-            if dendrite.input_pulse.name != BIAS:
-                dendrite.gradient += penalty.gradient(dendrite.synaptic_weight)
-
-
-def move_weights(
-    dendrites: Sequence[Dendrite],
-    memories: Sequence[list[float]],
+def learn(
+    network: Network,
+    batches: Iterable[Batch],
     optimizer: Optimizer,
-    update: int,
+    penalty: Penalty,
+    memory: Memory,
+    watch: Watcher,
 ) -> None:
-    """Move each learnable weight downhill. For plain gradient descent, w ← w − η · gradient."""
-    for dendrite, memory in zip(dendrites, memories, strict=True):
+    """Make one update for each batch."""
+    dendrites, loss = dendrites_of(network), network.loss
+    for batch in batches:
+        find_gradients(network, dendrites, batch, loss, watch)
+        if penalty:
+            add_penalty(dendrites, penalty)
+        memory.updates += 1
+        if type(optimizer) is SGD:
+            move_weights(dendrites, optimizer.learning_rate)
+        else:
+            move_weights_with_memory(dendrites, optimizer, memory)
+
+
+def find_gradients(
+    network: Network, dendrites: list[Dendrite], batch: Batch, loss: Loss, watch: Watcher
+) -> None:
+    """Leave on each dendrite its mean gradient over the batch."""
+    for dendrite in dendrites:
+        dendrite.gradient = 0.0
+    for example, targets in batch:
+        network.forward(example)
+        network.backward(targets, loss)  # This adds to each dendrite's gradient.
+        watch(targets)
+    for dendrite in dendrites:
+        dendrite.gradient /= len(batch)
+
+
+def move_weights(dendrites: list[Dendrite], learning_rate: float) -> None:
+    """Gradient descent: w ← w − η · gradient. The gradient points uphill, so step against it."""
+    for dendrite in dendrites:
         if dendrite.learnable:
-            dendrite.synaptic_weight -= optimizer.descent(dendrite.gradient, memory, update)
+            dendrite.synaptic_weight -= learning_rate * dendrite.gradient
+
+
+def move_weights_with_memory(
+    dendrites: list[Dendrite], optimizer: Optimizer, memory: Memory
+) -> None:
+    """Momentum, RMSprop and Adam size each step by that weight's earlier gradients too."""
+    for dendrite, numbers in zip(dendrites, memory.numbers, strict=True):
+        if dendrite.learnable:
+            step = optimizer.descent(dendrite.gradient, numbers, memory.updates)
+            dendrite.synaptic_weight -= step
+
+
+def add_penalty(dendrites: list[Dendrite], penalty: Penalty) -> None:
+    """With l1 or l2, each weight is also pulled towards 0. Biases are left alone."""
+    for dendrite in dendrites:
+        if dendrite.input_pulse.name != BIAS:
+            dendrite.gradient += penalty.gradient(dendrite.synaptic_weight)
+
+
+def dendrites_of(network: Network) -> list[Dendrite]:
+    """Every dendrite of the network, with each neuron's bias after its weights."""
+    dendrites = []
+    for neuron in network.neurons:
+        dendrites += [*neuron.dendrites, neuron.bias_dendrite]
+    return dendrites

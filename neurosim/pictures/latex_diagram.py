@@ -3,8 +3,8 @@
 import itertools
 from collections.abc import Mapping
 
+from neurosim.building.names import Link
 from neurosim.documents.latex import escape, formula
-from neurosim.network.wiring import Link
 from neurosim.pictures.layout import RADIUS, Layout
 
 WIDEST, TALLEST = 440, 250  # points on the page

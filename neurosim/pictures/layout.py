@@ -7,9 +7,9 @@ from typing import TypeVar
 
 import numpy as np
 
+from neurosim.building.names import Link
 from neurosim.building.records import NetworkRecord
 from neurosim.inputs import Array
-from neurosim.network.wiring import Link
 
 Item = TypeVar("Item")
 

@@ -1,6 +1,9 @@
 """The one palette. Blue is positive and class 1; orange, with dashes, is negative and class 0."""
 
-from matplotlib.colors import to_rgb
+from collections.abc import Sequence
+from typing import NamedTuple
+
+Colour = tuple[float, float, float]  # red, green and blue, from 0 to 1
 
 BLUE, ORANGE, GREEN, PURPLE = "#0b6fbf", "#e8790c", "#129a6b", "#8e4bb5"
 INK, GREY, GLOW = "#1c2430", "#8a93a0", "#ffd23f"
@@ -34,7 +37,32 @@ def line_colour(number: int) -> str:
     return LINE_COLOURS[number % len(LINE_COLOURS)]
 
 
-def tint(colour: str, strength: float) -> tuple[float, float, float]:
-    """Mix a colour with white: strength 0 is white, and 1 the colour itself."""
-    red, green, blue = (1 - strength * (1 - part) for part in to_rgb(colour))
+def tint(colour: str, strength: float) -> Colour:
+    """Mix a #rrggbb colour with white: strength 0 is white, and 1 the colour itself."""
+    red, green, blue = (1 - strength * (1 - part / 255) for part in bytes.fromhex(colour[1:]))
     return red, green, blue
+
+
+def value_colour(band: int, strength: float) -> Colour:
+    """The colour of one of nine bands, from the lowest values to the highest."""
+    return tint(ORANGE if band < 4 else BLUE, strength * abs(band - 4) / 4)
+
+
+class Stroke(NamedTuple):
+    """How a dendrite is drawn: its sign as colour and dashes, and its size as width."""
+
+    colour: Colour
+    width: float
+    is_dashed: bool
+
+
+def strokes(weights: Sequence[float], largest: float | None = None) -> list[Stroke]:
+    """A stroke for each weight, against the `largest` size. In a crowd, small weights fade."""
+    largest = largest or max(map(abs, weights), default=0) or 1.0
+    thinnest, widest, faintest = (0.4, 3.4, 0.25) if len(weights) > 60 else (0.9, 5.0, 1.0)
+    found = []
+    for weight in weights:
+        share = min(abs(weight) / largest, 1.0)
+        colour = tint(sign_colour(weight), faintest + (1 - faintest) * share)
+        found.append(Stroke(colour, thinnest + widest * share, weight < 0))
+    return found

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from neurosim import datasets, inputs
+from neurosim.building.examples import Examples, checked_examples
+from neurosim.building.records import record_of
 from neurosim.errors import NeurosimError
 from neurosim.history import History
 from neurosim.inputs import Array, Data
 from neurosim.model import NetworkModel
-from neurosim.scoring.metrics import Task
-from neurosim.training.examples import Examples, checked_examples
+from neurosim.scoring.task import Task
 
 ROWS, HELD_OUT = 500, 0.3
 OWN = "your data"
@@ -49,7 +50,7 @@ class Experiment:
             self._lines.append(
                 f"X = ns.datasets.with_features(X, {', '.join(map(repr, features))})"
             )
-        is_classes = Y.dtype.kind == "i" or np.isin(Y, (0, 1)).all()
+        is_classes = Y.dtype.kind == "i" or _are_labels(Y)
         classes = int(Y.max()) + 1 if is_classes and Y.ndim == 1 else 0
         sizes = [X.shape[1], *setup.hidden, classes if classes > 2 else Y[:1].size]
         options: dict[str, Any] = {"activation": setup.activation} if setup.hidden else {}
@@ -59,7 +60,7 @@ class Experiment:
         self._lines.append(f"model = ns.NetworkModel({sizes}, {_keywords(options)})")
         self.examples: Examples = checked_examples(self.model, X, Y)
         self.task = Task.of(self.model.output_neurons[0].activation, self.examples.targets)
-        self._first_record = self.model.record()
+        self._first_record = record_of(self.model)
         self.validation = HELD_OUT if len(X) >= 20 else None
         self.rewind()
 
@@ -110,9 +111,9 @@ class Experiment:
     def train(self, epochs: int, settings: dict[str, Any]) -> History:
         """Go on for some epochs. Training again goes on, so like stretches join into one call."""
         settings = {**settings, "validation": self.validation}
-        self._is_edited |= self.model.record() != self._expected
+        self._is_edited |= record_of(self.model) != self._expected
         history = self.model.train(self.X, self.Y, epochs, progress=False, **settings)
-        self._expected = self.model.record()
+        self._expected = record_of(self.model)
         self.loss += history.loss
         self.validation_loss += history.validation_loss
         if history.epochs:
@@ -127,9 +128,14 @@ class Experiment:
             f"model.train(X, Y, {_keywords({'epochs': epochs, **rest})})"
             for epochs, rest in self._stretches
         ]
-        if self._is_edited or self.model.record() != self._expected:
+        if self._is_edited or record_of(self.model) != self._expected:
             calls.append("# The model was also changed by hand, which these lines do not repeat.")
         return "\n".join(self._lines + calls)
+
+
+def _are_labels(Y: Array) -> bool:
+    task = Task.of_targets(Y.reshape(len(Y), -1))
+    return task.kind != "regression" and task.cut > 0  # A sigmoid cannot reach −1.
 
 
 def _keywords(options: dict[str, Any]) -> str:

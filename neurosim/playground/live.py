@@ -6,24 +6,23 @@ import threading
 import time
 import weakref
 from collections.abc import Iterable
-from functools import partial
 from html import escape
 from importlib.util import find_spec
 from typing import Any
 
-from neurosim import datasets, inputs
+from neurosim import inputs
+from neurosim.building.records import record_of
 from neurosim.documents.html import data_address
 from neurosim.documents.terminal import say
 from neurosim.errors import NeurosimError
 from neurosim.inputs import Data
 from neurosim.model import NetworkModel
-from neurosim.pictures.drawn.maps import Plane
-from neurosim.pictures.drawn.model_pictures import answer_panel
+from neurosim.pictures.answers import AnswerView, Plane
 from neurosim.pictures.drawn.scene import Scene
+from neurosim.pictures.frames import Frame
+from neurosim.pictures.trace import Trace
 from neurosim.playground.experiment import OWN, Experiment, Setup
-from neurosim.tracing.trace import Trace
 from neurosim.training import probes
-from neurosim.training.firing import outputs_of
 
 FRAME_SECONDS, UPDATES_A_FRAME = 1 / 30, 70
 LONGEST_PLAY = 300  # seconds, so that a forgotten playground does not run all night
@@ -170,24 +169,26 @@ class Playground:
 
     def _set_scene(self) -> None:
         run, examples = self.experiment, probes.some_rows(self.experiment.examples)
-        plane = Plane(examples.inputs) if datasets.features_in(examples.inputs) else None
-        panel = partial(answer_panel, examples=examples, task=run.task, steps=48)
-        self._scene = Scene(self.model.record(), panel, run.validation is not None, plane)
+        self._view = AnswerView(examples, run.task, steps=48)
+        self._plane = self._view.plane and Plane(examples.inputs, steps=20)
+        self._scene = Scene(record_of(self.model), self._view, bool(run.validation), self._plane)
 
     def _draw(self, figures: str = "") -> None:
-        weights = self.model.record().parameters
+        weights = record_of(self.model).parameters
         if weights.keys() != self._scene.diagram.network.parameters.keys():  # after surgery
             self._set_scene()
         run, scene = self.experiment, self._scene
-        epochs, predict = len(run.loss), partial(outputs_of, self.model)
+        epochs, answers = len(run.loss), self._view.answers(self.model)
         # The axes grow by doubling, since each change redraws the whole background.
         growth = min(max(run.loss, default=0) / self._first_loss, 1000)
         scene.set_loss_limits(
             0, 50 * _doubled(epochs / 50), 1.2 * self._first_loss * _doubled(growth / 1.2)
         )
-        scene.show(weights, 4.0, predict, (run.loss, run.validation_loss), f"epoch {epochs:,}")
-        if scene.maps:
-            scene.maps.show(partial(predict, everyone=True))
+        scene.show(
+            Frame(weights, 4.0, answers, (run.loss, run.validation_loss), f"epoch {epochs:,}")
+        )
+        if scene.maps and self._plane:
+            scene.maps.show(self._plane.neuron_maps(self.model))
         file = io.BytesIO()
         scene.frame().save(file, "JPEG", quality=90, subsampling=0)
         self.controls.picture.value = file.getvalue()

@@ -91,20 +91,18 @@ def number_text(value: float) -> str:
     return repr(float(value) + 0.0).removesuffix(".0")
 
 
-def label_key(label: str) -> str:
-    """Return what two spellings of one label share, whatever their case, spaces or full stop.
+def typed_number(text: str) -> float | None:
+    """Read a number or a fraction that a person has typed, or return None.
 
-    >>> label_key("New  York.") == label_key("new york")
-    True
+    Nobody types a thousands separator into a network, so 0,125 and 1,250 are both decimals.
+
+    >>> [typed_number(text) for text in ["−0,375", "3/8", "= 1e-3", "1/0", "two"]]
+    [-0.375, 0.375, 0.001, None, None]
     """
-    key = " ".join(unicodedata.normalize("NFKC", label).casefold().replace("’", "'").split())
-    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", key).removesuffix(".") or key
-
-
-def name_key(name: str) -> str:
-    """Return what two spellings of one column name share.
-
-    >>> name_key("BillLength") == name_key("bill_length") == name_key("Bill length")
-    True
-    """
-    return re.sub(r"[ _.]|(?<=[^\W\d])-(?=[^\W\d])", "", label_key(name)) or name
+    plain = text.translate(str.maketrans("–⁄", "-/")).lstrip("'= ").replace("−", "-")
+    top, is_fraction, bottom = plain.replace("- ", "-").partition("/")
+    value = parse_number(top.strip(), "," if "," in top else ".")
+    if value is None or not is_fraction:
+        return value
+    divisor = None if "/" in bottom else typed_number(bottom)
+    return value / divisor if divisor else None

@@ -6,16 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from neurosim.building.spelling import label_key
 from neurosim.errors import NeurosimError, count_of
 from neurosim.inputs import Array
-from neurosim.reading.cells import (
-    GAPS,
-    LARGEST_NUMBER,
-    NUMBER_GAPS,
-    label_key,
-    readings_of,
-    split_unit,
-)
+from neurosim.reading.cells import GAPS, LARGEST_NUMBER, NUMBER_GAPS, readings_of, split_unit
 from neurosim.reading.table import Table
 
 FEW = 10  # So many distinct values, or fewer, can be classes.

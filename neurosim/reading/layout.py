@@ -5,16 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
+from neurosim.building.spelling import label_key, name_key
 from neurosim.errors import NeurosimError, count_of
-from neurosim.reading.cells import (
-    GAPS,
-    is_number,
-    is_word,
-    label_key,
-    name_key,
-    parse_number,
-    split_unit,
-)
+from neurosim.reading.cells import GAPS, is_number, is_word, parse_number, split_unit
 from neurosim.reading.splitting import SAMPLE_ROWS, Row, filled_width, usual_width
 from neurosim.reading.summaries import above_summaries, first_cell
 

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from neurosim.building.spelling import name_key
 from neurosim.errors import NeurosimError
-from neurosim.reading.cells import is_number, name_key
+from neurosim.reading.cells import is_number
 
 SPACES, WIDE_SPACES, NO_SEPARATOR = " ", "  ", "\n"
 # In order of preference: commas turn up inside the cells of a file with semicolons far more often

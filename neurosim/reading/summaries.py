@@ -6,12 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from statistics import fmean, median
 
+from neurosim.building.spelling import label_key
 from neurosim.errors import some_of
-from neurosim.reading.cells import (
-    label_key,
-    parse_number,
-    split_unit,
-)
+from neurosim.reading.cells import parse_number, split_unit
 from neurosim.reading.splitting import SAMPLE_ROWS, Row, usual_width
 
 MOST_SUMMARIES = 8  # rows of totals, means and the like

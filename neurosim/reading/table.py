@@ -10,8 +10,9 @@ from typing import Any
 
 import charset_normalizer
 
+from neurosim.building.spelling import find_columns
 from neurosim.errors import NeurosimError, count_of, some_of, unknown_name
-from neurosim.reading.cells import StoredNumber, name_key, readings_of, split_unit
+from neurosim.reading.cells import StoredNumber, readings_of, split_unit
 from neurosim.reading.layout import Layout, find_roster
 from neurosim.reading.splitting import SPACED_CELL, Row, split_text
 from neurosim.reading.summaries import without_side_notes
@@ -55,10 +56,9 @@ class Table:
 
     def find(self, name: str) -> int | None:
         """Return the index of the column of this name, in any letter case and spacing, or None."""
-        if name in self.header:
-            return self.header.index(name)
-        alike = [index for index, own in enumerate(self.header) if name_key(own) == name_key(name)]
-        return alike[0] if len(alike) == 1 else None
+        return (
+            self.header.index(name) if name in self.header else find_columns([name], self.header)[0]
+        )
 
     def index(self, column: str | int) -> int:
         """Return the index of a column given by its name, or by its position from 1."""

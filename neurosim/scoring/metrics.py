@@ -1,7 +1,6 @@
 """How good a network's answers are. Arrays here are (rows, outputs)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,43 +9,7 @@ from neurosim.documents.blocks import Table, Text
 from neurosim.documents.document import Document
 from neurosim.documents.numbers import fixed
 from neurosim.inputs import Array
-from neurosim.maths.activations import SOFTMAX, Activation
-from neurosim.network.network import Network
-from neurosim.training.examples import Examples
-from neurosim.training.firing import fire_rows
-
-
-@dataclass(frozen=True)
-class Task:
-    """What kind of question the outputs answer: binary, multiclass, multilabel or regression."""
-
-    kind: str
-    cut: float = 0.5  # An output this high is class 1.
-
-    @staticmethod
-    def of(output: Activation, targets: Array) -> "Task":
-        if output is SOFTMAX:
-            return Task("multiclass")
-        kind = "binary" if targets.shape[1] == 1 else "multilabel"
-        if not (output.is_threshold and output.low < 0) and ((targets == 0) | (targets == 1)).all():
-            return Task(kind)
-        return Task(kind, cut=0.0) if (abs(targets) == 1).all() else Task("regression")
-
-    def classes(self, values: Array) -> Array:
-        """A column of class numbers; for multilabel, a column of 0 and 1 for each label."""
-        if self.kind == "multiclass":
-            return np.asarray(values.argmax(axis=1, keepdims=True))
-        return (values >= self.cut).astype(int)
-
-    def correct(self, outputs: Array, targets: Array) -> Array:
-        """Whether each row is right. A multilabel row needs every label right."""
-        return np.asarray((self.classes(outputs) == self.classes(targets)).all(axis=1))
-
-    def truths(self, targets: Array) -> Array:
-        """For each output, whether each row belongs to its class."""
-        if self.kind == "multiclass":
-            return np.asarray(self.classes(targets) == np.arange(targets.shape[1]))
-        return targets >= self.cut
+from neurosim.scoring.task import Task
 
 
 class Metrics(dict[str, Any]):
@@ -76,14 +39,6 @@ class Metrics(dict[str, Any]):
 
 class UndefinedError(Exception):
     """A metric has no value for these rows."""
-
-
-def evaluate(network: Network, examples: Examples) -> Metrics:
-    """Fire the rows and measure the answers."""
-    fired, output = fire_rows(network, examples.inputs), network.output_neurons[0].activation
-    loss = fired.mean_loss(network.loss, examples.targets)
-    task, are_chances = Task.of(output, examples.targets), output.name in ("sigmoid", "softmax")
-    return measure(task, fired.outputs.T, examples.targets, loss, are_chances)
 
 
 def measure(
@@ -126,9 +81,10 @@ def _log_loss(task: Task, outputs: Array, targets: Array, are_chances: bool) -> 
     if not are_chances:
         raise UndefinedError("only sigmoid and softmax outputs are probabilities")
     truths, tiny = task.truths(targets), np.finfo(float).eps
-    chances = (
-        outputs[truths] if task.kind == "multiclass" else np.where(truths, outputs, 1 - outputs)
-    )
+    if task.kind == "multiclass":  # Sigmoids need not add up to 1, so each counts by its share.
+        chances = outputs[truths] / np.maximum(outputs.sum(axis=1), np.finfo(float).tiny)
+    else:
+        chances = np.where(truths, outputs, 1 - outputs)
     return float(-np.log(np.clip(chances, tiny, 1 - tiny)).mean())
 
 

@@ -7,11 +7,13 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from neurosim import inputs
+from neurosim.building.spelling import label_key
 from neurosim.errors import NeurosimError, count_of, some_of
 from neurosim.files.model_file import expect
 from neurosim.inputs import Array
-from neurosim.reading.cells import label_key, number_text
+from neurosim.reading.cells import number_text
 from neurosim.reading.columns import Column
+from neurosim.scoring.task import Task
 
 MOST_CATEGORIES = 100
 
@@ -161,7 +163,7 @@ class Classes:
 
     def chosen(self, outputs: Array) -> Array:
         """Return the number of each row's likeliest label. At one half, it is the second."""
-        return (outputs[:, 0] >= 0.5).astype(int) if self.width == 1 else outputs.argmax(axis=1)
+        return Task("binary" if self.width == 1 else "multiclass").classes(outputs)[:, 0]
 
     def decode(self, outputs: Array) -> list[Any]:
         answers = self.answers()
@@ -174,7 +176,7 @@ Target = Numbers | Classes
 
 def is_one_hot(values: Array) -> bool:
     """Tell whether every row is zeros but for exactly one 1."""
-    return bool(np.isin(values, (0, 1)).all() and (values.sum(axis=1) == 1).all())
+    return Task.of_targets(values) == Task("multiclass")
 
 
 def _label_numbers(cells: Array, labels: list[str]) -> Array:

@@ -6,15 +6,18 @@ from typing import Any
 import numpy as np
 
 from neurosim import inputs
+from neurosim.building.examples import Examples
 from neurosim.documents.blocks import Heading, Text
 from neurosim.documents.document import Document
 from neurosim.documents.terminal import note
 from neurosim.errors import NeurosimError, count_of
+from neurosim.files.writing import PathLike
 from neurosim.history import History
 from neurosim.inputs import Array
 from neurosim.model import NetworkModel
 from neurosim.reading.columns import Column
 from neurosim.reading.table import Table, read_table
+from neurosim.scoring.task import Task
 from neurosim.tabular import scoring, targets
 from neurosim.tabular.choices import (
     ENOUGH_TO_STOP,
@@ -26,9 +29,10 @@ from neurosim.tabular.choices import (
 from neurosim.tabular.describing import column_blocks
 from neurosim.tabular.encoding import Classes, Numbers, Target
 from neurosim.tabular.features import choose_inputs
+from neurosim.tabular.results import Results
 from neurosim.tabular.schema import Schema
-from neurosim.tabular.table_model import Results, TableModel
-from neurosim.training.examples import Examples, class_numbers, split_rows
+from neurosim.tabular.table_model import TableModel
+from neurosim.training.validation import class_numbers, split_rows
 
 VALIDATION_SHARE = 0.2
 MOST_WATCHED_ROWS = 2000
@@ -49,6 +53,7 @@ def learn(
     sheet: str | None = None,
     decimal: str | None = None,
     quiet: bool = False,
+    save: PathLike | None = None,
     **settings: Any,
 ) -> TableModel:
     """Read a file or DataFrame, train a network on it, and print what was done and how well.
@@ -89,7 +94,7 @@ def learn(
     notes.append(_how_rows_are_used(len(training), len(held), len(learned_from.inputs)))
     if not quiet:
         _introduce(notes, schema, network, choices)
-    history = _train(network, learned_from, watched, choices, quiet)
+    history = _train(network, learned_from, watched, choices, quiet, scoring.task_of(schema))
     settled = _settle(network, parts["train"], history, choices.settle)
 
     model = TableModel(
@@ -97,6 +102,8 @@ def learn(
     )
     model.source, model.notes, model.history = table.path, notes, history
     model.scored = parts["validation" if len(held) else "train"]
+    if save is not None:  # at once, so that nothing which follows can lose the model
+        note(f"Saved the model to {model.save(save)}.")
     if not quiet:
         _conclude(model)
     return model
@@ -170,8 +177,9 @@ def _set_aside(
 
 
 def _how_rows_are_used(training: int, held: int, learned_from: int) -> str:
-    stopping = f", of which {training - learned_from:,} are set aside to decide when to stop"
-    used = count_of(training, "row") + stopping * (learned_from < training)
+    used = count_of(training, "row")
+    if learned_from < training:
+        used += f", of which {training - learned_from:,} are set aside to decide when to stop"
     if not held:
         return f"Training on all {used}; nothing is held out."
     return f"Training on {used}; {count_of(held, 'row')} held out for validation."
@@ -182,8 +190,10 @@ def _introduce(notes: list[str], schema: Schema, network: NetworkModel, choices:
         note(line)
     settings = Text(f"Settings: {choices.described(network.seed)}")
     layers = network.summary().blocks()
-    hint = [Text("--keep brings back a column that was left out by mistake.")] * bool(
-        schema.ignored
+    hint = (
+        [Text("--keep brings back a column that was left out by mistake.")]
+        if schema.ignored
+        else []
     )
     Document(
         [*column_blocks(schema), *hint, Heading("Network"), *layers, settings, Text("")]
@@ -191,13 +201,18 @@ def _introduce(notes: list[str], schema: Schema, network: NetworkModel, choices:
 
 
 def _train(
-    network: NetworkModel, rows: Examples, watched: Examples | None, choices: Choices, quiet: bool
+    network: NetworkModel,
+    rows: Examples,
+    watched: Examples | None,
+    choices: Choices,
+    quiet: bool,
+    task: Task,
 ) -> History:
     names = ("optimizer", "batch_size", "epochs", "target_loss", "l2")
     settings = {name: getattr(choices, name) for name in names}
     patience = choices.patience or None
     return network.train(
-        *rows, validation=watched, patience=patience, progress=not quiet, **settings
+        *rows, validation=watched, patience=patience, progress=not quiet, task=task, **settings
     )
 
 
@@ -245,5 +260,10 @@ def _conclude(model: TableModel) -> None:
     assert model.history is not None
     # Only the run's first line is shown: the scores give its figures, in the user's units.
     ending, verdict = Text(model.history.ending()), model.history.verdict()
-    blocks = [Heading("Scores"), ending, *model.settling_blocks(), *model.score_blocks()]
+    blocks = [
+        Heading("Scores"),
+        ending,
+        *model.results.settling_blocks(),
+        *model.results.score_blocks(model.schema),
+    ]
     Document([*blocks, Text(verdict)] if verdict else blocks).print()

@@ -1,19 +1,21 @@
-"""Give a plain network a table: its inputs are the first columns, and its targets the rest."""
+"""Give a plain network a table. Columns go by name where both have names, and else by order."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from neurosim.building.examples import Examples, are_positions, checked_examples
+from neurosim.building.spelling import find_columns
 from neurosim.documents.document import Document
 from neurosim.documents.terminal import note
-from neurosim.errors import NeurosimError, count_of
+from neurosim.errors import NeurosimError, count_of, some_of
 from neurosim.files.tables import with_columns
 from neurosim.inputs import Array
 from neurosim.model import NetworkModel
 from neurosim.reading.columns import Column
 from neurosim.reading.table import Table, read_table
 from neurosim.scoring.metrics import Metrics
-from neurosim.training.examples import Examples, checked_examples
 
 
 class NetworkOnTable:
@@ -29,14 +31,18 @@ class NetworkOnTable:
         table = read_table(source, names=self.input_names, **reading)
         for line in table.notes:
             note(line)
-        count, places = len(self.input_names), [table.find(name) for name in self.input_names]
-        if None in places and len(table.header) - count not in (0, *self._target_widths()):
-            raise NeurosimError(
-                f"{table.name} has {count_of(len(table.header), 'column')}, but this network takes "
-                f"{count_of(count, 'input')}. Give it just those, and then any targets; or use "
-                "neurosim train, which picks the columns."
-            )
-        names = table.header[:count] if None in places else [table.header[at or 0] for at in places]
+        count, names = len(self.input_names), _matched(table, self.input_names)
+        if names is None:
+            _check_order_will_do(table, self.network.column_names)
+            if len(table.header) - count not in (0, *self._target_widths()):
+                raise NeurosimError(
+                    f"{table.name} has {count_of(len(table.header), 'column')}, but this network "
+                    f"takes {count_of(count, 'input')}. Give it just those, and then any targets; "
+                    "or use neurosim train, which picks the columns."
+                )
+            names = table.header[:count]
+            if table.has_header:
+                note(f"This network knows no column names, so its inputs are: {some_of(names)}.")
         return table, names, [name for name in table.header if name not in names]
 
     def _target_widths(self) -> list[int]:
@@ -45,6 +51,10 @@ class NetworkOnTable:
 
     def examples(self, source: Any, **reading: Any) -> Examples:
         table, names, others = self._read(source, reading)
+        if known := _matched(table, self.network.target_names or self.output_names):
+            others = known
+        elif len(others) > 1:
+            _check_order_will_do(table, self.network.target_names)
         if len(others) not in self._target_widths():
             raise NeurosimError(
                 f"{table.name} has {count_of(len(others), 'column')} beside the inputs, but this "
@@ -64,6 +74,21 @@ class NetworkOnTable:
         suffixes = [f"_{name}" for name in self.output_names] if len(outputs) > 1 else [""]
         titles = [f"prediction{suffix}" for suffix in suffixes]
         return with_columns(table.header, table.rows, list(zip(titles, outputs, strict=True)))
+
+
+def _matched(table: Table, names: Sequence[str]) -> list[str] | None:
+    """The table's own spelling of each name, if it has them all."""
+    places = find_columns(names, table.header)
+    return None if None in places else [table.header[place or 0] for place in places]
+
+
+def _check_order_will_do(table: Table, known: Sequence[str]) -> None:
+    if table.has_header and not are_positions(known):
+        missing = [name for name in known if table.find(name) is None]
+        raise NeurosimError(
+            f"{table.name} lacks {some_of(map(repr, missing or known))}, which this network "
+            f"learned from. It has: {some_of(table.header, 12)}. Add or rename columns to match."
+        )
 
 
 def _numbers(table: Table, names: list[str]) -> Array:

@@ -1,39 +1,51 @@
 """One page about a table model: what was read, the network, the curves and the scores."""
 
+from pathlib import Path
+
 from matplotlib.axes import Axes
 
+from neurosim.building.examples import Examples
 from neurosim.documents.blocks import Block, Heading, Text
 from neurosim.documents.document import Document
 from neurosim.history import History
+from neurosim.model import NetworkModel
 from neurosim.pictures.drawn.figures import label_axes, literal, picture_of, private_figure
 from neurosim.pictures.palette import GREY, line_colour
 from neurosim.tabular.describing import column_blocks
 from neurosim.tabular.encoding import Classes, Numbers
-from neurosim.tabular.table_model import TableModel
-from neurosim.training.examples import Examples
+from neurosim.tabular.results import Results
+from neurosim.tabular.schema import Schema
 
 MOST_POINTS = 2000
 
 
-def report_of(model: TableModel) -> Document:
+def report_of(
+    network: NetworkModel,
+    schema: Schema,
+    results: Results,
+    history: History | None,
+    scored: Examples | None,
+    source: Path | None,
+    notes: list[str],
+) -> Document:
     """Return the report. A model loaded from a file has no run, and so no curves."""
-    title = f"Learning {', '.join(model.schema.target_columns)}"
-    title += f" from {model.source.name}" if model.source else ""
-    diagram = model.network.draw(ax=private_figure((9, 6)).add_axes((0, 0, 1, 1)))
+    title = f"Learning {', '.join(schema.target_columns)}"
+    title += f" from {source.name}" if source else ""
+    diagram = network.draw(ax=private_figure((9, 6)).add_axes((0, 0, 1, 1)))
     blocks = [
         Heading(title, level=1),
-        *map(Text, model.notes),
-        *column_blocks(model.schema),
+        *map(Text, notes),
+        *column_blocks(schema),
         Heading("Network"),
-        *model.network.summary().blocks(),
+        *network.summary().blocks(),
         picture_of(diagram, "The network's neurons and weights"),
         Heading("Training"),
-        Text(f"Settings: {model.results.settings}"),
-        *(_training(model.history) if model.history else []),
-        *model.settling_blocks(),
+        Text(f"Settings: {results.settings}"),
+        *(_training(history) if history else []),
+        *results.settling_blocks(),
         Heading("Scores"),
-        *model.score_blocks(),
-        *(_answers(model, model.scored) if model.scored else []),
+        *results.score_blocks(schema),
+        *(_answers(network, schema, results, scored) if scored else []),
     ]
     return Document(blocks, title)
 
@@ -44,7 +56,7 @@ def _axes() -> Axes:
 
 def _training(history: History) -> list[Block]:
     blocks = history.blocks()
-    if history.plan.patience and history.validation:
+    if history.plan.patience and history.validation_loss:
         blocks.append(
             Text(
                 "The validation figures in this section are of the training rows that were set "
@@ -58,17 +70,19 @@ def _training(history: History) -> list[Block]:
     return blocks
 
 
-def _answers(model: TableModel, scored: Examples) -> list[Block]:
+def _answers(
+    network: NetworkModel, schema: Schema, results: Results, scored: Examples
+) -> list[Block]:
     """Show the scored rows' answers against the truth."""
-    rows = "validation rows" if model.results.rows["validation"] else "training rows"
-    first = model.schema.targets[0]
-    if model.task == "classify" and isinstance(first, Classes):
-        ax = model.network.plot_confusion(*scored, first.labels, ax=_axes())
+    rows = "validation rows" if results.rows["validation"] else "training rows"
+    first = schema.targets[0]
+    if schema.task == "classify" and isinstance(first, Classes):
+        ax = network.plot_confusion(*scored, first.labels, ax=_axes())
         return [Text(f"The answers for the {rows}:"), picture_of(ax, "The confusion matrix")]
     blocks: list[Block] = []
     step = len(scored.inputs) // MOST_POINTS + 1
-    outputs = model.schema.by_target(model.network.predict(scored.inputs[::step]))
-    truths = model.schema.by_target(scored.targets[::step])
+    outputs = schema.by_target(network.predict(scored.inputs[::step]))
+    truths = schema.by_target(scored.targets[::step])
     for (coding, given), (_, wanted) in list(zip(outputs, truths, strict=True))[:6]:
         if isinstance(coding, Numbers):
             ax, name = _axes(), literal(coding.name)

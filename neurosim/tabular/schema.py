@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from neurosim.building.spelling import find_columns
 from neurosim.errors import NeurosimError, count_of, some_of
 from neurosim.files.model_file import expect
 from neurosim.inputs import Array
@@ -80,7 +81,8 @@ class Schema:
         by_name = table.has_header and (
             self.has_header or all(name in table.header for name in self.features)
         )
-        places = {name: table.find(name) for name in names} if by_name else self._positions(table)
+        found = dict(zip(names, find_columns(names, table.header), strict=True))
+        places = found if by_name else self._positions(table)
         if missing := [name for name in names if places.get(name) is None]:
             raise NeurosimError(
                 f"{table.name} lacks the {'column' if len(missing) == 1 else 'columns'} "

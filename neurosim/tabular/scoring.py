@@ -4,22 +4,34 @@ from typing import Any
 
 import numpy as np
 
+from neurosim.building.examples import Examples
 from neurosim.documents.blocks import Table
 from neurosim.documents.numbers import fixed
 from neurosim.inputs import Array
 from neurosim.model import NetworkModel
-from neurosim.scoring.metrics import Metrics, Task, measure
+from neurosim.scoring.metrics import Metrics, measure
+from neurosim.scoring.task import Task
 from neurosim.tabular.encoding import Classes, Numbers
 from neurosim.tabular.schema import Schema
-from neurosim.training.examples import Examples
+from neurosim.training.firing import evaluate
 
 Scores = dict[str, float | None]
 REGRESSION = Task("regression")
 
 
+def task_of(schema: Schema) -> Task:
+    """The task is the schema's, whatever the rows at hand may happen to look like."""
+    if schema.task == "classify":
+        return Task("binary" if schema.targets[0].width == 1 else "multiclass")
+    return REGRESSION if schema.task == "regress" else Task("multilabel")
+
+
 def metrics_of(network: NetworkModel, schema: Schema, examples: Examples) -> Metrics:
     """Return the metrics of NetworkModel.evaluate, with the mse in the targets' own units."""
-    metrics, outputs = network.evaluate(*examples), network.predict(examples.inputs)
+    metrics, outputs = (
+        evaluate(network, examples, task_of(schema)),
+        network.predict(examples.inputs),
+    )
     if schema.task == "regress":
         scales = [coding.scale for coding in schema.targets if isinstance(coding, Numbers)]
         return measure(REGRESSION, outputs * scales, examples.targets * scales, metrics["loss"])

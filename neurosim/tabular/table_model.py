@@ -1,19 +1,21 @@
 """A TableModel is a network together with the meaning of its inputs and outputs."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
 from neurosim import inputs
+from neurosim.building.examples import Examples
+from neurosim.building.rebuilding import whole_record
 from neurosim.documents.blocks import Block, Heading, Text
 from neurosim.documents.document import Document
 from neurosim.documents.terminal import note
 from neurosim.errors import NeurosimError, count_of
 from neurosim.files.model_file import expect, write_model
-from neurosim.files.tables import refuse_overwriting, with_columns
-from neurosim.files.writing import PathLike
+from neurosim.files.onnx_file import write_onnx
+from neurosim.files.tables import with_columns
+from neurosim.files.writing import PathLike, refuse_overwriting
 from neurosim.history import History
 from neurosim.inputs import Array
 from neurosim.model import NetworkModel
@@ -22,8 +24,8 @@ from neurosim.scoring.metrics import Metrics
 from neurosim.tabular import scoring
 from neurosim.tabular.describing import column_blocks, confusion_blocks
 from neurosim.tabular.encoding import Classes
+from neurosim.tabular.results import Results
 from neurosim.tabular.schema import Schema
-from neurosim.training.examples import Examples
 
 HOW_TO_ENCODE = (
     "Give the inputs in order. 'numbers' take one place: (value - mean) / scale, with fill as the "
@@ -32,19 +34,6 @@ HOW_TO_ENCODE = (
     "'numbers' take one place: value = output * scale + mean. 'classes' take a probability for "
     "each label, but with two labels only the probability of the second."
 )
-
-
-@dataclass(frozen=True)
-class Results:
-    """What the run that made a table model did, and what it scored."""
-
-    rows: dict[str, int]  # how many for "train", and for "validation"
-    settings: str
-    epochs: int
-    settling_epochs: int
-    metrics: dict[str, Any]  # for "train", and for "validation" or None
-    scores: dict[str, scoring.Scores]  # for those two, and for "guessing"
-    usual_targets: list[float]  # the mean of the training rows' encoded targets
 
 
 class TableModel(Document):
@@ -143,35 +132,19 @@ class TableModel(Document):
         table = scoring.score_table(schema, columns, guessing)
         return Document([table, *confusion_blocks(schema, metrics["confusion"])])
 
-    def settling_blocks(self) -> list[Block]:
-        """Say what was done after the run in `history`, if anything was."""
-        count = self.results.settling_epochs
-        words = f"Then {count_of(count, 'epoch')} of smaller steps, on all the training rows."
-        return [Text(words)] if count else []
-
-    def score_blocks(self) -> list[Block]:
-        """The scores on training and validation rows, beside those of guessing."""
-        results = self.results
-        columns = {
-            title: {"rows": results.rows[part]}
-            | scoring.with_details(results.scores[part], results.metrics[part])
-            for part, title in [("train", "Training"), ("validation", "Validation")]
-            if results.rows[part]
-        }
-        table = scoring.score_table(self.schema, columns, results.scores["guessing"])
-        caution = Text("Nothing was held out, so these scores say nothing about new rows.")
-        return [table] if results.rows["validation"] else [table, caution]
-
     def blocks(self) -> list[Block]:
         return [
             *column_blocks(self.schema),
             Heading("Network"),
             *self.network.summary().blocks(),
             Text(f"Trained for {count_of(self.results.epochs, 'epoch')}: {self.results.settings}"),
-            *self.settling_blocks(),
+            *self.results.settling_blocks(),
             Heading("Scores"),
-            *self.score_blocks(),
+            *self.results.score_blocks(self.schema),
         ]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"scored": None}  # A pickle holds no rows either.
 
     def __repr__(self) -> str:
         targets = ", ".join(map(repr, self.schema.target_columns))
@@ -181,23 +154,22 @@ class TableModel(Document):
         """Write a readable JSON file, which neurosim.load opens."""
         refuse_overwriting([self.source], [path])
         table = self.schema.to_json() | {"results": vars(self.results)}
-        return write_model(path, self.network.record(), table)
+        return write_model(path, whole_record(self.network), table)
 
     def export(self, path: PathLike) -> Path:
         """Write the network as ONNX, with metadata that says how to encode rows for it."""
-        from neurosim.files.onnx_file import write_onnx
-
         refuse_overwriting([self.source], [path])
         described = self.schema.to_json()
         metadata = {key: described[key] for key in ("task", "inputs", "targets")}
-        return write_onnx(path, self.network.record(), metadata | {"encoding": HOW_TO_ENCODE})
+        return write_onnx(path, whole_record(self.network), metadata | {"encoding": HOW_TO_ENCODE})
 
     def report(self, path: PathLike) -> Path:
         """Write one offline page: what was read, the network, the curves and the scores."""
         from neurosim.tabular.report import report_of
 
         refuse_overwriting([self.source], [path])
-        return report_of(self).save(path)
+        parts = self.network, self.schema, self.results, self.history, self.scored
+        return report_of(*parts, self.source, self.notes).save(path)
 
     @classmethod
     def from_json(cls, network: NetworkModel, saved: dict[str, Any]) -> Self:

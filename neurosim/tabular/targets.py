@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from neurosim import inputs
+from neurosim.building.spelling import label_key
 from neurosim.errors import NeurosimError, count_of
-from neurosim.reading.cells import GAPS, label_key, number_text
+from neurosim.reading.cells import GAPS, number_text
 from neurosim.reading.columns import FEW, Column
 from neurosim.reading.table import Table
 from neurosim.tabular.encoding import Classes, is_one_hot

@@ -1,19 +1,20 @@
 """Check backpropagation against the definition of a slope: nudge a weight and watch the loss."""
 
 import random
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from neurosim.building import checks
+from neurosim.building.copying import copy_network
+from neurosim.building.examples import Examples
+from neurosim.building.names import Link, find_dendrite, find_neuron, named_dendrites, place_of
+from neurosim.building.records import last_loss
 from neurosim.documents.blocks import Block, Table, Text
 from neurosim.documents.document import Document
 from neurosim.errors import NeurosimError, count_of
-from neurosim.inputs import Array
-from neurosim.maths.penalties import Penalty
 from neurosim.network.network import Network
 from neurosim.network.neuron import Neuron
-from neurosim.network.wiring import Link
-from neurosim.tracing.step import run_passes
+from neurosim.network.update import Batch
+from neurosim.tracing.step import batch_of, run_passes
 
 NUDGES = (1e-5, 1e-7)  # The second is for where the loss bends too sharply for the first.
 TOLERANCE = 1e-5
@@ -40,12 +41,10 @@ class Comparison:
 class Nudger:
     """Measures gradients on a network by moving one weight at a time."""
 
-    def __init__(
-        self, network: Network, rows: Sequence[list[float]], targets: Sequence[list[float]]
-    ):
-        self.network, self.examples = network, list(zip(rows, targets, strict=True))
+    def __init__(self, network: Network, examples: Batch) -> None:
+        self.network, self.examples = network, examples
         self.kinked: list[list[Neuron]] = []
-        for row in rows:
+        for row, _ in examples:
             network.forward(row)
             self.kinked.append([neuron for neuron in network.neurons if _is_on_a_kink(neuron)])
         self.loss, self.kink_sums = self._measure()
@@ -55,13 +54,13 @@ class Nudger:
         total, sums = 0.0, []
         for (row, target), kinked in zip(self.examples, self.kinked, strict=True):
             self.network.forward(row)
-            total += self.network.loss_against(target)
+            total += last_loss(self.network, target)
             sums += [neuron.weighted_sum for neuron in kinked]
         return total / len(self.examples), sums
 
     def slope(self, link: Link, nudge: float) -> float | None:
         """(L(w + h) − L(w − h)) / 2h, or None if that straddles a kink, where there is no slope."""
-        dendrite = self.network[link]
+        dendrite = find_dendrite(self.network, *link)
         weight = dendrite.synaptic_weight
         dendrite.synaptic_weight = weight + nudge
         above, sums_above = self._measure()
@@ -103,15 +102,15 @@ class GradientCheck(Document):
     True
     """
 
-    def __init__(self, network: Network, rows: Array, targets: Array) -> None:
+    def __init__(self, network: Network, examples: Examples) -> None:
         checks.check_objects(network)
-        if any(neuron.activation.is_threshold for neuron in network.neurons):
+        if checks.thresholds(network):
             raise NeurosimError("a step neuron has no gradient to check. Use 'sigmoid' or 'tanh'.")
-        self._network = network = network.copy()
-        run_passes(network, rows, targets, Penalty())
-        self._links = links = network.parameters()
-        nudger = Nudger(network, rows.tolist(), targets.tolist())
-        chosen = _affordable(list(links), len(rows), network)
+        self._network = network = copy_network(network, {})
+        run_passes(network, examples)
+        self._links = links = named_dendrites(network)
+        nudger = Nudger(network, batch_of(examples))
+        chosen = _affordable(list(links), len(examples.inputs), network)
         results = {link: nudger.compare(link, links[link].gradient) for link in chosen}
         self.comparisons = [result for result in results.values() if result]
         self.skipped = [link for link, result in results.items() if result is None]
@@ -127,7 +126,7 @@ class GradientCheck(Document):
         sentences = [f"All {checked} checked agree with finite differences."]
         if self.wrong:
             # A wrong δ spoils every neuron before it, so the fault is at the last wrong one.
-            suspect = self._network[self.wrong[-1].target]
+            suspect = find_neuron(self._network, self.wrong[-1].target)
             part = suspect.activation.name if type(suspect) is Neuron else type(suspect).__name__
             sentences = [
                 f"{len(self.wrong)} of {checked} disagree with finite differences.",
@@ -157,8 +156,9 @@ def _affordable(links: list[Link], row_count: int, network: Network) -> list[Lin
     if len(links) <= most:
         return links
     layers: dict[int, list[Link]] = {}
+    layer_of = {neuron.name: place_of(network, neuron.name)[0] for neuron in network.neurons}
     for link in links:
-        layers.setdefault(network.graph.nodes[link[1]]["layer"], []).append(link)
+        layers.setdefault(layer_of[link[1]], []).append(link)
     chance, each = random.Random(network.seed), max(most // len(layers), 1)
     return [
         link for layer in layers.values() for link in chance.sample(layer, min(each, len(layer)))

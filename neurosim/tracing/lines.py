@@ -1,14 +1,17 @@
 """Put each number of a step into words: its rule, and the rule with the numbers put in."""
 
 import math
+import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from neurosim.building.names import find_neuron
+from neurosim.building.own_code import is_overridden
 from neurosim.documents.blocks import Equation
 from neurosim.documents.numbers import bracketed, fixed, short, significant
 from neurosim.maths.activations import SOFTMAX
 from neurosim.maths.losses import PerceptronRule
-from neurosim.network.neuron import BIAS, is_overridden
+from neurosim.network.neuron import BIAS
 from neurosim.tracing.outline import Place
 from neurosim.tracing.step import Step
 
@@ -124,10 +127,12 @@ class Wording:
         return self._sum(terms, [left * right for left, right in pairs])
 
     def _own_code(self, name: str, method: str) -> str:
-        return f"{type(self.step.network[name]).__name__}.{method}()"
+        return f"{type(find_neuron(self.step.network, name)).__name__}.{method}()"
 
     def _overrides(self, name: str, method: str) -> bool:
-        return self.step.own_copy is not None and is_overridden(self.step.own_copy[name], method)
+        return self.step.own_copy is not None and is_overridden(
+            find_neuron(self.step.own_copy, name), method
+        )
 
     def _weighted_sum(self, place: Place) -> Worded:
         neuron, example = self.step.before.neurons[place.neuron], self.step.passes[place.row or 0]
@@ -264,8 +269,16 @@ class Wording:
         if link in step.before.frozen:
             return f"{symbols['w']} (frozen)", self._number(weight), weight
         rules = step.optimizer.memory_rules
-        old = dict(zip(rules, step.memory_before[link], strict=True))
-        new = dict(zip(rules, step.memory_after[link], strict=True))
+        old, new = (
+            dict(
+                zip(
+                    rules,
+                    map(operator.mul, memory[link], step.optimizer.memory_scales),
+                    strict=True,
+                )
+            )
+            for memory in (step.memory_before, step.memory_after)
+        )
         # Adam and RMSprop divide small numbers by small numbers, so each keeps all its digits.
         write = significant if rules else short
         if place.kind in rules:

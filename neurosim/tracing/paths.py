@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from neurosim.building.names import Link
 from neurosim.network.neuron import BIAS
-from neurosim.network.wiring import Link
 from neurosim.tracing.step import Step
 
 Route = tuple[float, str, Any]  # (product from here on, this neuron, the Route after it or None)

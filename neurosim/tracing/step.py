@@ -5,20 +5,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from neurosim.building import checks, own_code
-from neurosim.building.records import (
-    NetworkRecord,
-    PassRecord,
-    network_from,
-    pass_record,
-    record_of,
-)
+from neurosim.building.copying import copy_network
+from neurosim.building.examples import Examples
+from neurosim.building.names import Link, named_dendrites
+from neurosim.building.rebuilding import network_from
+from neurosim.building.records import NetworkRecord, PassRecord, pass_record, record_of
 from neurosim.errors import NeurosimError
 from neurosim.inputs import Array
-from neurosim.maths.optimizers import SGD, Optimizer
+from neurosim.maths.optimizers import SGD, Memory, Optimizer
 from neurosim.maths.penalties import Penalty
+from neurosim.network import update
+from neurosim.network.dendrite import Dendrite
 from neurosim.network.network import Network
-from neurosim.network.update import finish_gradients, move_weights
-from neurosim.network.wiring import Link
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ class Step:
     @cached_property
     def network(self) -> Network:
         """The network as it was before the step."""
-        return self.own_copy or network_from(self.before, Network)
+        return self.own_copy or network_from(self.before)
 
     @cached_property
     def downstream(self) -> dict[str, list[str]]:
@@ -57,66 +55,51 @@ class Step:
         return self.passes[row].values.get(source, 1.0)
 
 
+def _own_copy(network: Network) -> Network | None:
+    return copy_network(network, {}) if own_code.has_own_code(network) else None
+
+
+def batch_of(examples: Examples) -> update.Batch:
+    return list(zip(*(part.tolist() for part in examples.as_floats()), strict=True))
+
+
 def forward_only(network: Network, rows: Array) -> Step:
     """Fire each row."""
-    before, passes = record_of(network), []
-    own_copy = network.copy() if own_code.has_own_code(network) else None
-    for row in rows.tolist():
+    before, own_copy, passes = record_of(network), _own_copy(network), []
+    for row in rows.astype(float).tolist():
         network.forward(row)
         passes.append(pass_record(network))
     return Step(before, passes, own_copy=own_copy)
 
 
-def run_passes(network: Network, rows: Array, targets: Array, penalty: Penalty) -> list[PassRecord]:
-    """Run each row forward and back, leaving the batch's gradients on the dendrites."""
-    checks.check_can_learn(network)
-    network.clear_gradients()
-    loss, passes = network.loss, []
-    for row, target in zip(rows.tolist(), targets.tolist(), strict=True):
-        network.forward(row)
-        network.backward(target, loss)
-        passes.append(pass_record(network, target))
-    finish_gradients(list(network.parameters().values()), len(passes), penalty)
-    return passes
+def run_passes(network: Network, examples: Examples) -> list[Dendrite]:
+    """Run each row forward and back, and return the dendrites, which hold the mean gradients."""
+    dendrites = update.dendrites_of(network)
+    update.find_gradients(network, dendrites, batch_of(examples), network.loss, lambda _: None)
+    return dendrites
 
 
 def take_step(
-    network: Network,
-    rows: Array,
-    targets: Array,
-    optimizer: Optimizer,
-    penalty: Penalty,
-    memory: Array,
-    update: int,
+    network: Network, examples: Examples, optimizer: Optimizer, penalty: Penalty, memory: Memory
 ) -> Step:
-    """Make one update, read it off, and put the weights back. `memory` is (slots, parameters)."""
-    before, links = record_of(network), network.parameters()
-    own_copy = network.copy() if own_code.has_own_code(network) else None
-    passes = run_passes(network, rows, targets, penalty)
-    memories = memory.T.tolist()
-    try:
-        move_weights(list(links.values()), memories, optimizer, update)
-        after = {link: dendrite.synaptic_weight for link, dendrite in links.items()}
-    finally:
-        for link, weight in before.parameters.items():
-            links[link].synaptic_weight = weight
+    """Make one real update, and read it off."""
+    checks.check_can_learn(network)
+    before, own_copy, passes = record_of(network), _own_copy(network), list[PassRecord]()
+    links = named_dendrites(network)
+    numbers_of = dict(zip(update.dendrites_of(network), memory.numbers, strict=True))
+    memory_after = {link: numbers_of[dendrite] for link, dendrite in links.items()}
+    memory_before = {link: numbers.copy() for link, numbers in memory_after.items()}
+
+    def watch(targets: list[float]) -> None:
+        passes.append(pass_record(network, targets))
+
+    update.learn(network, [batch_of(examples)], optimizer, penalty, memory, watch)
+    after = {link: dendrite.synaptic_weight for link, dendrite in links.items()}
     if not all(map(math.isfinite, after.values())):
         raise NeurosimError(
             "this step overflows: a new weight is not a finite number. No weight was changed. "
             "Use a smaller learning rate or smaller inputs, or reset() the network."
         )
     gradients = {link: dendrite.gradient for link, dendrite in links.items()}
-    old_memory = dict(zip(links, memory.T.tolist(), strict=True))
-    new_memory = dict(zip(links, memories, strict=True))
-    return Step(
-        before,
-        passes,
-        optimizer,
-        penalty,
-        update,
-        gradients,
-        after,
-        old_memory,
-        new_memory,
-        own_copy,
-    )
+    numbers = gradients, after, memory_before, memory_after
+    return Step(before, passes, optimizer, penalty, memory.updates, *numbers, own_copy)

@@ -1,41 +1,28 @@
-"""A Trace: one step of learning, line by line."""
+"""The lines of a trace: one step of learning, line by line."""
 
 import itertools
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
 
 from neurosim import inputs
+from neurosim.building.records import Biases, Weights
 from neurosim.documents.blocks import Block, Heading, Text, Working
 from neurosim.documents.document import Document
 from neurosim.documents.numbers import short
 from neurosim.errors import NeurosimError, count_of, some_of, unknown_name
 from neurosim.network.neuron import BIAS
-from neurosim.network.wiring import Biases, Weights
 from neurosim.tracing.lines import NOTATIONS, Line, Wording
 from neurosim.tracing.outline import PHASES, Place, outline
 from neurosim.tracing.step import Step
-
-if TYPE_CHECKING:
-    from neurosim.tracing.why import Why
 
 LINES_PER_PHASE = 100
 MOST_TERMS = 16
 
 
-class Trace(Document):
-    """Every sum, activation, loss, δ, gradient and update of one step, each with its working.
-
-    >>> from neurosim import NetworkModel
-    >>> model = NetworkModel([1, 1], output="linear")
-    >>> model.weights = [[[0.5]]]
-    >>> trace = model.trace([2], [3], learning_rate=0.1)
-    >>> trace["grad(x1,o1)"]
-    grad(x1,o1) = δ(o1) · x1 = -2 · 2 = -4.0000
-    >>> trace.weights_after
-    (((0.9,),),)
-    """
+class TraceText(Document):
+    """Every sum, activation, loss, δ, gradient and update of one step. Trace adds its pictures."""
 
     title = "One step of backpropagation"
 
@@ -60,7 +47,7 @@ class Trace(Document):
         self.limit = None if limit is None else inputs.whole(limit, "limit")
         self.wording = Wording(step, digits, notation, None if limit is None else MOST_TERMS)
 
-    def narrow(self, neuron: str | None = None, phase: str | None = None, **style: Any) -> "Trace":
+    def narrow(self, neuron: str | None = None, phase: str | None = None, **style: Any) -> Self:
         """Return the same step, showing one neuron or phase, or in other digits or notation.
 
         `limit` is the most lines to show of each phase; None shows every line and every term.
@@ -69,7 +56,7 @@ class Trace(Document):
         for name in style:
             inputs.choice(name, "option", [*current, "neuron", "phase"])
         chosen = {"neuron": neuron or self.neuron, "phase": phase or self.phase, **current, **style}
-        return Trace(self.step, self.is_batch, **chosen)
+        return type(self)(self.step, self.is_batch, **chosen)
 
     @property
     def outputs(self) -> Any:
@@ -194,23 +181,6 @@ class Trace(Document):
     def to_latex(self, standalone: bool = True, **choices: Any) -> str:
         """The lines as LaTeX. It takes what `narrow` takes."""
         return Document.to_latex(self.narrow(**choices), standalone)
-
-    def why(self, source: str, target: str, limit: int = 200) -> "Why":
-        """Explain one gradient by its paths to the loss: the `limit` largest, and the rest."""
-        from neurosim.tracing.why import Why
-
-        return Why(self, (source, target), limit)
-
-    def to_html(self) -> str:
-        """The step player, as a page that needs nothing else."""
-        from neurosim.pictures.drawn.step_player import player_of
-
-        return player_of(self).page()
-
-    def _repr_html_(self) -> str:
-        from neurosim.pictures.drawn.step_player import player_of
-
-        return player_of(self).for_notebook(super()._repr_html_())
 
 
 def _plain(key: str) -> str:

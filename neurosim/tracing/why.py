@@ -3,28 +3,23 @@
 import heapq
 import math
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from neurosim import inputs
+from neurosim.building.names import Link, find_dendrite
 from neurosim.documents.blocks import Block, Equation, Heading, Text, Working
 from neurosim.documents.document import Document
 from neurosim.documents.numbers import bracketed, fixed, short
 from neurosim.errors import NeurosimError, count_of
 from neurosim.network.neuron import BIAS
-from neurosim.network.wiring import Link
 from neurosim.tracing.gradient_check import Nudger
 from neurosim.tracing.lines import NOTATIONS
 from neurosim.tracing.paths import Path, Routes
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-    from neurosim.tracing.trace import Trace
+from neurosim.tracing.trace import TraceText
 
 MOST_SHOWN, MOST_FACTORS = 12, 14
 
 
-class Why(Document):
+class WhyText(Document):
     """The products of `paths`, with `remainder` and `penalty`, add up to `gradient`.
 
     >>> from neurosim import NetworkModel
@@ -35,11 +30,11 @@ class Why(Document):
     True
     """
 
-    def __init__(self, trace: "Trace", link: Link, limit: int) -> None:
+    def __init__(self, trace: TraceText, link: Link, limit: int) -> None:
         self.trace, self.step, self.link = trace, trace.step, link
         if trace.loss is None:
             raise NeurosimError("this trace is a forward pass alone. Give trace(x, y) a target.")
-        self.step.network[link]  # refuses a link that does not exist
+        find_dendrite(self.step.network, *link)  # refuses a link that does not exist
         limit, sign = inputs.whole(limit, "limit"), NOTATIONS[trace.notation]
         rows = [Routes(self.step, link, row, limit, sign) for row in range(len(self.step.passes))]
         found = [path for routes in rows for path in routes.largest]
@@ -61,10 +56,10 @@ class Why(Document):
         if self.step.before.layers[-1].activation.is_threshold:
             return None
         names, passes = self.step.before.layers[0].names, self.step.passes
-        rows = [[example.values[name] for name in names] for example in passes]
-        nudger = Nudger(
-            self.step.network, rows, [[*example.targets.values()] for example in passes]
-        )
+        batch = [
+            ([each.values[name] for name in names], [*each.targets.values()]) for each in passes
+        ]
+        nudger = Nudger(self.step.network, batch)
         comparison = nudger.compare(self.link, self.gradient - self.penalty)
         return None if comparison is None else comparison.finite_difference + self.penalty
 
@@ -123,43 +118,6 @@ class Why(Document):
             f"Nudging the weight and watching the loss gives {fixed(measured, self.trace.digits)}, "
             + ("which agrees." if agrees else "which does not agree. Try check_gradients.")
         )
-
-    def draw(self, ax: "Axes | None" = None) -> "Axes":
-        """Draw the largest paths on the network, with each factor where it arises."""
-        return self._draw(ax, is_private=False)
-
-    def _draw(self, ax: "Axes | None", is_private: bool) -> "Axes":
-        from neurosim.pictures.drawn.drawings import draw_paths
-
-        shown, example = (
-            self.paths[:MOST_SHOWN],
-            self.step.passes[self.paths[0].row if self.paths else 0],
-        )
-        links = list(dict.fromkeys([self.link, *(link for path in shown for link in path.links)]))
-        factors = {target: ("f′", example.slopes[target]) for _, target in links}
-        sign = NOTATIONS[self.trace.notation]
-        factors |= {
-            name: ("δ", sign * example.deltas[name]) for name in factors if name in example.targets
-        }
-        if self.link[0] != BIAS:
-            symbol = "a" if self.link[0] in self.step.before.neurons else "x"
-            factors[self.link[0]] = symbol, example.values[self.link[0]]
-        row = f" Factors of row {shown[0].row + 1}." if shown and len(self.step.passes) > 1 else ""
-        caption = f"grad({','.join(self.link)}) = {fixed(self.gradient, self.trace.digits)}.{row}"
-        return draw_paths(self.step.before, links, factors, caption, ax, is_private)
-
-    def _illustrated(self) -> Document:
-        from neurosim.pictures.drawn.figures import picture_of
-
-        picture = picture_of(self._draw(None, is_private=True), self.title)
-        heading, *rest = self.blocks()
-        return Document([heading, picture, *rest], self.title)
-
-    def to_html(self) -> str:
-        return self._illustrated().to_html()
-
-    def _repr_html_(self) -> str:
-        return self._illustrated()._repr_html_()
 
 
 def _count(count: int) -> str:

@@ -1,56 +1,55 @@
-"""The two engines. Each makes the updates for some rows, batch by batch; the loop does the rest."""
+"""The two engines. Each makes an update for each batch it is handed; the loop does the rest."""
+
+import itertools
 
 import numpy as np
 
+from neurosim.building.examples import Examples
+from neurosim.building.parameters import numbers_of_objects, write_parameters
 from neurosim.inputs import Array
 from neurosim.maths import arrays
-from neurosim.network.neuron import BIAS
-from neurosim.network.update import finish_gradients, move_weights
+from neurosim.maths.optimizers import Memory
+from neurosim.network import update
+from neurosim.network.network import Network
 from neurosim.training.firing import Fired, fire_matrices, fire_neurons
 from neurosim.training.matrices import Matrices
 from neurosim.training.plan import Plan
-from neurosim.training.state import Learner, TrainingState
+from neurosim.training.state import TrainingState
 
 
 class NeuronEngine:
-    """Fires the objects themselves, in plain Python."""
+    """Fires the objects themselves, in plain Python. It starts from the moment `start`."""
 
-    def __init__(self, network: Learner, plan: Plan) -> None:
-        self.network, self.plan, self.loss = network, plan, network.loss
-        self.dendrites = list(network.parameters().values())
-
-    def load(self, state: TrainingState) -> None:
-        """Go on from this moment."""
-        self.network.restore(state)
-        self.start, self.memories, self.updates = state, state.memory.T.tolist(), state.updates
-        self._met: list[float] = []
+    def __init__(
+        self, network: Network, plan: Plan, start: TrainingState, examples: Examples
+    ) -> None:
+        self.network, self.plan, self.start, self.examples = network, plan, start, examples
+        update.dendrites_of(network)  # Asking for them opens every neuron.
+        write_parameters(network, start.numbering, start.values)
+        self.numbers = numbers_of_objects(network, start.numbering)
+        self.memory = Memory(start.memory[:, self.numbers].T.tolist(), start.updates)
 
     def state(self, epochs: int) -> TrainingState:
         """Return the present moment."""
-        values = np.array([dendrite.synaptic_weight for dendrite in self.dendrites])
-        memory = np.array(self.memories).T.reshape(self.start.memory.shape)
-        return self.start.advanced(values, memory, self.updates, epochs)
+        values, memory = np.zeros_like(self.start.values), np.zeros_like(self.start.memory)
+        values[self.numbers] = [each.synaptic_weight for each in update.dendrites_of(self.network)]
+        memory[:, self.numbers] = np.array(self.memory.numbers).T
+        return self.start.advanced(values, memory, self.memory.updates, epochs)
 
-    def learn(self, rows: Array, targets: Array) -> None:
-        """Make one update for each batch of these rows."""
-        network, plan, outputs = self.network, self.plan, self.network.output_neurons
-        examples = list(zip(rows.tolist(), targets.tolist(), strict=True))
-        for start in range(0, len(examples), plan.batch_size):
-            batch = examples[start : start + plan.batch_size]
-            network.clear_gradients()
-            for row, target in batch:
-                network.forward(row)
-                network.backward(target, self.loss)
-                for neuron in outputs:
-                    self._met += neuron.weighted_sum, neuron.output_pulse.value
-            self.updates += 1
-            finish_gradients(self.dendrites, len(batch), plan.penalty)
-            move_weights(self.dendrites, self.memories, plan.optimizer, self.updates)
+    def learn(self, batches: list[Array]) -> Fired:
+        """Learn from these batches of row numbers, and return the outputs met on the way."""
+        rows, targets = self.examples.taken(np.concatenate(batches)).as_floats()
+        pairs = zip(rows.tolist(), targets.tolist(), strict=True)
+        listed = [list(itertools.islice(pairs, len(batch))) for batch in batches]
+        plan, outputs, met = self.plan, self.network.output_neurons, list[float]()
 
-    def met(self) -> Fired:
-        """Hand over the outputs met in training since this was last asked."""
-        met, self._met = np.array(self._met), []
-        return Fired(*met.reshape(-1, len(self.network.output_neurons), 2).T)
+        def watch(_targets: list[float]) -> None:
+            for neuron in outputs:
+                met.append(neuron.weighted_sum)
+                met.append(neuron.output_pulse.value)
+
+        update.learn(self.network, listed, plan.optimizer, plan.penalty, self.memory, watch)
+        return Fired(*np.array(met).reshape(-1, len(outputs), 2).T)
 
     def fire(self, rows: Array) -> Fired:
         """Return the outputs for rows that are not learned from."""
@@ -58,66 +57,40 @@ class NeuronEngine:
 
 
 class MatrixEngine:
-    """Works on the same weights, packed into arrays. It does what NeuronEngine's methods do."""
+    """Works on a copy of the weights in one flat array. It does what NeuronEngine's methods do."""
 
-    def __init__(self, network: Learner, plan: Plan) -> None:
-        self.plan, self.matrices = plan, Matrices(network, plan.dtype)
-
-    def load(self, state: TrainingState) -> None:
-        self.start, self.updates = state, state.updates
-        self._sums: list[Array] = []
-        self._outputs: list[Array] = []
-        self.matrices.parameters[...] = self._packed(state.values)
-        self.memory = [self._packed(slot) for slot in state.memory]
-        self.learnable = self._packed(state.learnable)
-        self.all_learn = bool(self.learnable.all())
-        self.is_penalised = bool(self.plan.penalty)
-        if self.is_penalised:
-            self.is_weight = self._packed(np.array([source != BIAS for source, _ in state.links]))
-
-    def _packed(self, per_link: Array) -> Array:
-        packed = np.zeros_like(self.matrices.parameters)
-        packed[self.matrices.places] = per_link
-        return packed
+    def __init__(
+        self, network: Network, plan: Plan, start: TrainingState, examples: Examples
+    ) -> None:
+        self.plan, self.start, self.loss, self.updates = plan, start, network.loss, start.updates
+        self.inputs = examples.inputs
+        self.targets = np.ascontiguousarray(examples.targets.T, plan.dtype)
+        self.parameters = start.values.astype(plan.dtype)
+        self.memory = list(start.memory.astype(plan.dtype))
+        self.matrices = Matrices(network, start.numbering.split(self.parameters))
+        learnable = start.numbering.learnable
+        self.learnable = None if learnable.all() else learnable.astype(plan.dtype)
+        self.is_weight = start.numbering.is_weight().astype(plan.dtype) if plan.penalty else None
 
     def state(self, epochs: int) -> TrainingState:
-        packed = np.array([self.matrices.parameters, *self.memory], dtype=float)
-        unpacked = packed.take(self.matrices.places, axis=1)
-        # Single precision must not round a frozen weight.
-        values = np.where(self.start.learnable, unpacked[0], self.start.values)
-        return self.start.advanced(values, unpacked[1:], self.updates, epochs)
+        values = self.parameters.astype(float)
+        if self.learnable is not None:  # Single precision must not round a frozen weight.
+            values = np.where(self.learnable, values, self.start.values)
+        memory = np.array(self.memory).reshape(self.start.memory.shape)
+        return self.start.advanced(values, memory, self.updates, epochs)
 
-    def learn(self, rows: Array, targets: Array) -> None:
-        plan, size, parameters = self.plan, self.plan.batch_size, self.matrices.parameters
-        inputs, wanted = rows.T, targets.T
-        for start in range(0, len(rows), size):
-            gradient = self._gradient(inputs, wanted, start, min(start + size, len(rows)))
-            if self.is_penalised:
+    def learn(self, batches: list[Array]) -> Fired:
+        plan, parameters, met = self.plan, self.parameters, list[tuple[Array, Array]]()
+        inputs, targets = self.inputs, self.targets
+        for batch in batches:
+            gradient = self.matrices.mean_gradient(inputs, targets, batch, self.loss, met)
+            if self.is_weight is not None:
                 gradient += plan.penalty.gradient(parameters, arrays) * self.is_weight
-            if not self.all_learn:
+            if self.learnable is not None:
                 gradient *= self.learnable
             self.updates += 1
             parameters -= plan.optimizer.descent(gradient, self.memory, self.updates, arrays)
-
-    def _gradient(self, inputs: Array, targets: Array, start: int, stop: int) -> Array:
-        """The mean gradient of one batch. A large one is taken in turns that fit in the cache."""
-        matrices, share, earlier = self.matrices, 1.0 / (stop - start), None
-        while True:
-            end = min(start + matrices.rows_at_once, stop)
-            sums, outputs = matrices.forward(inputs[:, start:end])
-            matrices.backward(targets[:, start:end], share)
-            self._sums.append(sums)
-            self._outputs.append(outputs)
-            if earlier is not None:
-                matrices.gradient += earlier
-            if end == stop:
-                return matrices.gradient
-            start, earlier = end, matrices.gradient.copy()
-
-    def met(self) -> Fired:
-        met = Fired.joined(self._sums, self._outputs)
-        self._sums, self._outputs = [], []
-        return met
+        return Fired.joined(met)
 
     def fire(self, rows: Array) -> Fired:
         return fire_matrices(self.matrices, rows)
@@ -126,8 +99,7 @@ class MatrixEngine:
 Engine = NeuronEngine | MatrixEngine
 
 
-def start_engine(network: Learner, plan: Plan, state: TrainingState) -> Engine:
-    """Return the plan's engine, ready to go on from a moment."""
-    engine = (NeuronEngine if plan.engine == "neurons" else MatrixEngine)(network, plan)
-    engine.load(state)
-    return engine
+def start_engine(network: Network, plan: Plan, state: TrainingState, examples: Examples) -> Engine:
+    return (NeuronEngine if plan.engine == "neurons" else MatrixEngine)(
+        network, plan, state, examples
+    )

@@ -1,7 +1,6 @@
 """A run's epochs as a table. For the perceptron rule, it is the table that a class fills in."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,42 +9,43 @@ from neurosim.building import checks
 from neurosim.documents.blocks import Block, Table, Text
 from neurosim.documents.numbers import fixed, short
 from neurosim.tracing.step import Step
-
-if TYPE_CHECKING:
-    from neurosim.history import History
+from neurosim.training.run import Run, step_at
 
 
-def epoch_table(history: "History", most: int | None) -> list[Block]:
+def epoch_table(run: Run, most: int | None) -> list[Block]:
     """Show the first epoch, the last, and others evenly between."""
-    count = history.epochs if most is None else min(history.epochs, inputs.whole(most, "rows"))
-    epochs = np.unique(np.linspace(0, history.epochs - 1, count).round().astype(int)).tolist()
-    table = _perceptron_table(history, epochs) if _is_small_perceptron(history) else None
+    count = run.epochs if most is None else min(run.epochs, inputs.whole(most, "rows"))
+    epochs = np.unique(np.linspace(0, run.epochs - 1, count).round().astype(int)).tolist()
+    table = _perceptron_table(run, epochs) if _is_small_perceptron(run) else None
     if table is None:
-        curves = {name: curve for name, curve in history.curves.items() if curve}
+        curves = {name: curve for name, curve in run.curves.items() if curve}
         rows = [
             [str(epoch), *(fixed(curve[epoch]) for curve in curves.values())] for epoch in epochs
         ]
         table = [Table(["Epoch", *(name.capitalize() for name in curves)], rows)]
-    note = f"{count} of {history.epochs:,} epochs are shown; table(rows=None) shows all."
-    return [*table, Text(note)] if count < history.epochs else table
+    note = f"{count} of {run.epochs:,} epochs are shown; table(rows=None) shows all."
+    return [*table, Text(note)] if count < run.epochs else table
 
 
-def _is_small_perceptron(history: "History") -> bool:
-    rows, targets = history.examples
+def _is_small_perceptron(run: Run) -> bool:
+    if not run.can_replay:
+        return False
+    rows, targets = run.examples
     is_small = targets.shape[1] == 1 and rows.shape[1] <= 4 and len(rows) <= 16
-    return is_small and history.plan.batch_size == 1 and checks.is_perceptron(history.model_at(0))
+    return is_small and run.plan.batch_size == 1 and checks.is_perceptron(run.model_at(0))
 
 
-def _perceptron_table(history: "History", epochs: list[int]) -> list[Block]:
+def _perceptron_table(run: Run, epochs: list[int]) -> list[Block]:
     headers, rows = ["Epoch"], []
     for epoch in epochs:
-        for row in range(len(history.examples.inputs)):
-            cells = dict(_cells(history.trace(epoch, row).step))
+        for row in range(len(run.examples.inputs)):
+            cells = dict(_cells(step_at(run, epoch, row)))
             headers = ["Epoch", *cells]
             rows.append(["" if row else str(epoch), *(short(round(x, 9)) for x in cells.values())])
-    rule = f"Each row ends with the weights after w ← w − {history.plan.optimizer.rate:g} · δ · x, "
-    is_plain = history.plan.optimizer.name == "sgd" and not history.plan.penalty
-    return [Table(headers, rows), *[Text(rule + "where δ = a − y.")] * is_plain]
+    rule = f"Each row ends with the weights after w ← w − {run.plan.optimizer.rate:g} · δ · x, "
+    is_plain = run.plan.optimizer.name == "sgd" and not run.plan.penalty
+    table = Table(headers, rows)
+    return [table, Text(rule + "where δ = a − y.")] if is_plain else [table]
 
 
 def _cells(step: Step) -> Iterator[tuple[str, float]]:

@@ -4,62 +4,56 @@ import inspect
 import math
 import warnings
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from neurosim.building import checks
+from neurosim.building.parameters import read_parameters
 from neurosim.documents.progress import Progress
 from neurosim.errors import NeurosimError, NeurosimWarning
-from neurosim.history import History
 from neurosim.inputs import Array
-from neurosim.scoring.metrics import Task
+from neurosim.network.network import Network
 from neurosim.training.engines import start_engine
-from neurosim.training.examples import Examples
 from neurosim.training.firing import Fired
-from neurosim.training.plan import Plan
-from neurosim.training.replay import Replay
-from neurosim.training.state import Learner, TrainingState
+from neurosim.training.plan import choose_engine
+from neurosim.training.run import Run
+from neurosim.training.state import restore, state_of
 from neurosim.training.threads import one_thread
 
-Callback = Callable[[int, History], object]
+Callback = Callable[[int, Any], object]
 ROWS_PER_STRIDE = 256  # Scoring four rows costs as much as learning them, so tiny epochs share it.
-ROWS_PER_TICK = 1024  # how often a long epoch lets the progress bar move
 
 
-class Run:
-    """One call of train(). Whatever stops it, the model is left at the end of a whole epoch."""
+class Loop:
+    """Fills in a Run. Whatever stops it, the model is left at the end of a whole epoch."""
 
     def __init__(
         self,
-        model: Learner,
-        examples: Examples,
-        validation: Examples | None,
-        plan: Plan,
-        task: Task,
-        on_epoch: Callback | None,
-        progress: bool | None,
+        model: Network,
+        run: Run,
+        on_epoch: Callback | None = None,
+        progress: bool | None = False,
     ) -> None:
         _check_callback(on_epoch)
-        self.model, self.plan, self.on_epoch, self.loss = model, plan, on_epoch, model.loss
-        self.state = self.best = model.training_state(plan.optimizer)
-        self.best_loss = math.inf
-        self.replay = Replay(model, self.state, examples, plan)
-        self.history = History(self.replay, validation, task)
-        self.engine = start_engine(model, plan, self.state)
-        self.progress = Progress(plan.epochs, self.history.latest_figures, progress)
+        self.model, self.run, self.plan, self.on_epoch = model, run, run.plan, on_epoch
+        self.state = self.best = run.replay.checkpoints[0].state
+        self.loss, self.best_loss = model.loss, math.inf
+        self.engine = start_engine(model, self.plan, self.state, run.examples)
+        self.progress = Progress(self.plan.epochs, run.latest_figures, progress)
         self.is_perceptron = checks.is_perceptron(model)
-        watchers = (validation, on_epoch, plan.target_loss, plan.patience)
+        watchers = (run.validation, on_epoch, self.plan.target_loss, self.plan.patience)
         is_watched = self.is_perceptron or any(watcher is not None for watcher in watchers)
-        self.stride = 1 if is_watched else max(ROWS_PER_STRIDE // len(examples.inputs), 1)
+        self.stride = 1 if is_watched else max(ROWS_PER_STRIDE // len(run.examples.inputs), 1)
 
     @property
     def done(self) -> int:
         """How many epochs of this run are complete."""
-        return self.state.epochs - self.replay.first_epoch
+        return self.state.epochs - self.run.first_epoch
 
-    def go(self) -> History:
+    def go(self) -> None:
         """Train until there is a reason to stop."""
-        self.model.history, reason = self.history, None
+        self.model.history, reason = self.run, None
         try:
             with one_thread():
                 while reason is None:
@@ -71,84 +65,82 @@ class Run:
             message += "finite weights are kept. Call reset(), and then train with a learning rate "
             message += f"well below {self.plan.optimizer.rate:g}, or with smaller inputs."
             warnings.warn(message, NeurosimWarning, stacklevel=3)
-        return self.history
 
     def _advance(self) -> str | None:
         """Train for one stride of epochs, and return the reason to stop, if there is one."""
         count = min(self.stride, self.plan.epochs - self.done)
         if not self._try_epochs(count):
-            self.engine.load(self.state)
+            self.engine = start_engine(self.model, self.plan, self.state, self.run.examples)
             self.stride = 1  # Go over the stride again, to find the very epoch.
             return "diverged" if count == 1 else None
-        self.replay.offer(self.state)
+        self.run.replay.offer(self.state)
         if self.on_epoch is not None:
             self._call_back(self.on_epoch)
         self.progress.tick(self.done)
         return self._reason_to_stop()
 
     def _try_epochs(self, count: int) -> bool:
-        """Run some epochs, and take them into the history if every number stayed finite."""
-        validation = self.history.validation
+        """Run some epochs, and take them into the run if every number stayed finite."""
         try:
             with np.errstate(all="ignore"):
-                targets = [self._run_epoch(epoch) for epoch in range(self.done, self.done + count)]
-                scores = self._score(self.engine.met(), np.concatenate(targets), count)
+                figures = self._train(count)
                 state = self.engine.state(self.state.epochs + count)
-                held_scores: tuple[list[float], list[float]] = [], []
-                if validation is not None:
-                    held_scores = self._score(
-                        self.engine.fire(validation.inputs), validation.targets, 1
-                    )
+                if self.run.validation is not None:
+                    rows, targets = self.run.validation
+                    totals = self._totals(self.engine.fire(rows), targets, epochs=1)
+                    figures += [total / len(rows) for total in totals]
         except OverflowError:  # from the user's own function
             return False
-        if not (state.is_finite() and all(map(math.isfinite, scores[0] + held_scores[0]))):
+        if not (state.is_finite() and np.isfinite(np.concatenate(figures)).all()):
             return False
-        for curve, figures in zip(
-            self.history.curves.values(), (*scores, *held_scores), strict=True
-        ):
-            curve.extend(figures)
+        for curve, values in zip(self.run.curves.values(), figures, strict=False):
+            curve.extend(values.tolist())
         self.state = state
         return True
 
-    def _run_epoch(self, epoch: int) -> Array:
-        """Learn from every row once, and return the targets in the order that they were met."""
-        rows, targets = self.replay.rows_of(epoch)
-        if len(rows) <= ROWS_PER_TICK:
-            self.engine.learn(rows, targets)
-            return targets
-        piece = math.ceil(ROWS_PER_TICK / self.plan.batch_size) * self.plan.batch_size
-        for start in range(0, len(rows), piece):
-            self.progress.tick(epoch + start / len(rows))
-            self.engine.learn(rows[start : start + piece], targets[start : start + piece])
-        return targets
+    def _train(self, count: int) -> list[Array]:
+        """Learn for so many epochs, and return the mean loss and the accuracy met in each."""
+        examples, rows_met, totals = self.run.examples, 0, []
+        epochs, row_count = (
+            range(self.state.epochs, self.state.epochs + count),
+            len(examples.inputs),
+        )
+        for piece in self.plan.pieces(epochs, row_count):  # Several epochs are always one piece.
+            self.progress.tick(self.done + rows_met / row_count)
+            fired, rows = self.engine.learn(piece), np.concatenate(piece)
+            totals.append(self._totals(fired, examples.targets.take(rows, 0), count))
+            rows_met += len(rows)
+        return [sum(parts[1:], parts[0]) / row_count for parts in zip(*totals, strict=True)]
 
-    def _score(self, fired: Fired, targets: Array, epochs: int) -> tuple[list[float], list[float]]:
-        """The mean loss and the accuracy of each of these epochs."""
-
-        def per_epoch(per_row: Array) -> list[float]:
-            return list((per_row.reshape(epochs, -1).sum(1) / (len(per_row) // epochs)).tolist())
-
-        task, losses = self.history.task, per_epoch(fired.losses(self.loss, targets))
-        if task.kind == "regression":
-            return losses, []
-        return losses, per_epoch(task.correct(fired.outputs.T, targets))
+    def _totals(self, fired: Fired, targets: Array, epochs: int) -> list[Array]:
+        """For each of these epochs, the sum of the losses, and how many rows were right."""
+        losses = fired.losses(self.loss, targets).reshape(epochs, -1).sum(1)
+        if self.run.task.kind == "regression":
+            return [losses, np.empty(0)]
+        correct = self.run.task.correct(fired.outputs.T, targets)
+        return [losses, correct.reshape(epochs, -1).sum(1)]
 
     def _call_back(self, on_epoch: Callback) -> None:
         """Show the callback the model as it is, and go on from whatever it changed."""
-        self.model.restore(self.state)
-        self.history.epochs = self.history.kept_epoch = self.done
-        on_epoch(self.done - 1, self.history)
-        old, new = self.state, self.model.training_state(self.plan.optimizer)
-        is_rewired = new.links != old.links or not np.array_equal(new.learnable, old.learnable)
-        is_rewired = is_rewired or self.model.loss.name != self.loss.name
-        self.loss, self.model.history = self.model.loss, self.history
-        if is_rewired or not np.array_equal(new.values, old.values):
-            self.state = new = new.advanced(new.values, new.memory, new.updates, old.epochs)
-            self.replay.keep_edit(self.model, new, is_rewired)
-            self.engine = start_engine(self.model, self.plan, new)
+        model, plan, old = self.model, self.plan, self.state
+        restore(model, old)
+        self.run.epochs = self.run.kept_epoch = self.done
+        on_epoch(self.done - 1, self.run)
+        model.history = self.run
+        checks.check_objects(model)
+        choose_engine(model, 0, plan.engine, plan.precision)  # It may have added code of its own.
+        numbering, values = read_parameters(model)
+        is_rewired = (
+            not numbering.is_like(old.numbering) or model.loss.chosen is not self.loss.chosen
+        )
+        if is_rewired or not np.array_equal(values, old.values):
+            new, self.loss = state_of(model, plan.optimizer), model.loss
+            self.state = new.advanced(new.values, new.memory, new.updates, old.epochs)
+            self.run.replay.keep_edit(model, self.state, is_rewired)
+            self.engine = start_engine(model, plan, self.state, self.run.examples)
 
     def _reason_to_stop(self) -> str | None:
-        plan, loss = self.plan, self.history.loss[-1]
+        plan, loss = self.plan, self.run.loss[-1]
         if plan.patience is not None and (watched := self._present_loss()) < self.best_loss:
             self.best, self.best_loss = self.state, watched
         if self.is_perceptron and loss == 0:
@@ -160,19 +152,23 @@ class Run:
         return "epochs" if self.done == plan.epochs else None
 
     def _present_loss(self) -> float:
-        """The loss of the weights as they are now. history.loss is of those met on the way."""
-        if self.history.validation is not None:
-            return self.history.validation_loss[-1]
-        rows, targets = self.history.examples
+        """The loss of the weights as they are now. run.loss is of those met on the way."""
+        if self.run.validation is not None:
+            return self.run.validation_loss[-1]
+        rows, targets = self.run.examples
         with np.errstate(all="ignore"):
             return self.engine.fire(rows).mean_loss(self.loss, targets)
 
     def _finish(self, reason: str) -> None:
-        keeps_best = self.plan.patience is not None and reason in ("patience", "epochs")
-        kept: TrainingState = self.best if keeps_best else self.state
-        self.model.restore(kept)
-        self.replay.offer(self.state, is_last=True)
-        self.history.close(reason, self.done, kept.epochs - self.replay.first_epoch)
+        run, keeps_best = self.run, self.plan.patience and reason in ("patience", "epochs")
+        kept = self.best if keeps_best else self.state
+        restore(self.model, kept)
+        for state in (kept, self.state):
+            run.replay.keep_end(state)
+        run.stop_reason, run.epochs = reason, self.done
+        run.kept_epoch = kept.epochs - run.first_epoch
+        for curve in run.curves.values():
+            del curve[self.done :]  # the figures of an epoch that was cut short
         self.progress.close(self.done)
 
 

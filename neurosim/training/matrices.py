@@ -1,11 +1,10 @@
 """The same two passes as network/network.py, for a whole layer and many rows at a time.
 
-All pulses stand in one array, with a column for each example and a row for each neuron. A row of
-ones follows each layer, so that a bias is one more weight here too. A layer reads every row from
-its earliest source on, and a dendrite that does not exist is a weight that stays at 0.
+A layer's pulses are an array with a row for each neuron and a column for each example. A row of
+ones ends it, so that a bias is one more weight here too. building/parameters.py lays out the
+weights to match.
 """
 
-import itertools
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,6 +12,7 @@ import numpy as np
 from neurosim.inputs import Array
 from neurosim.maths import arrays
 from neurosim.maths.activations import SOFTMAX, Activation
+from neurosim.maths.losses import Loss
 from neurosim.maths.softmax import softmax, softmax_deltas
 from neurosim.network.network import Network
 
@@ -21,14 +21,14 @@ PULSES_AT_ONCE = 2**16  # More rows than fit in this many pulses are worked thro
 
 @dataclass(slots=True, eq=False)
 class MatrixLayer:
-    """Views of one layer's part of the flat vectors, as (sources, neurons), and its last pass."""
+    """One layer's weights and their gradients, as (neurons, sources), and its last pass."""
 
     activation: Activation
-    reads: slice  # rows of the pulses
-    writes: slice
     weights: Array
     gradient: Array
-    feeds: list[tuple["MatrixLayer", Array]] = field(default_factory=list)  # and by what weights
+    sources: slice  # the layers that feed it: just the one before, unless it has skip links
+    has_skips: bool
+    feeds: list[tuple["MatrixLayer", slice]] = field(default_factory=list)  # and by which columns
     incoming: Array = field(init=False)
     outgoing: Array = field(init=False)
     sums: Array = field(init=False)
@@ -37,86 +37,64 @@ class MatrixLayer:
 
 
 class Matrices:
-    """A network's parameters packed into one flat vector, and its gradient into another."""
+    """A network's layers after the inputs. Their gradients are parts of one flat array."""
 
-    def __init__(self, network: Network, dtype: type[np.floating] = np.float64) -> None:
-        layers, self.dtype, self.loss = network.layers, dtype, network.loss
-        self._starts = [0, *itertools.accumulate(layer.count + 1 for layer in layers)]
-        firsts = _earliest_sources(network)
-        shapes = [
-            (self._starts[index] - self._starts[first], layers[index].count)
-            for index, first in enumerate(firsts, 1)
-        ]
-        offsets = [0, *itertools.accumulate(rows * columns for rows, columns in shapes)]
-        self.parameters: Array = np.zeros(offsets[-1], dtype)
-        self.gradient: Array = np.zeros_like(self.parameters)
+    def __init__(self, network: Network, weights: list[Array]) -> None:
+        self.counts, self.dtype = [layer.count for layer in network.layers], weights[0].dtype
+        self.gradient = np.empty(sum(matrix.size for matrix in weights), self.dtype)
         self.layers: list[MatrixLayer] = []
-        for index, (first, shape) in enumerate(zip(firsts, shapes, strict=True), 1):
-            part = slice(offsets[index - 1], offsets[index])
-            self._add_layer(layers[index].neurons[0].activation, first, part, shape)
+        start = 0
+        for layer, matrix in zip(network.layers[1:], weights, strict=True):
+            gradient = self.gradient[start : start + matrix.size].reshape(matrix.shape)
+            self._add_layer(layer.neurons[0].activation, matrix, gradient)
+            start += matrix.size
         *self._hidden, self._output = self.layers
-        self.places = self._pack(network, offsets)
-        self.rows_at_once = max(PULSES_AT_ONCE // self._starts[-1], 256)
-        self._inputs: Array = np.empty((0, 0))
+        self.rows_at_once = max(PULSES_AT_ONCE // sum(self.counts), 256)
+        self._row_count = 0
 
-    def _add_layer(
-        self, activation: Activation, first: int, part: slice, shape: tuple[int, int]
-    ) -> None:
-        index = len(self.layers) + 1
-        reads = slice(self._starts[first], self._starts[index])
-        writes = slice(self._starts[index], self._starts[index + 1] - 1)
-        weights, gradient = self.parameters[part].reshape(shape), self.gradient[part].reshape(shape)
-        layer = MatrixLayer(activation, reads, writes, weights, gradient)
-        for source in self.layers[max(first - 1, 0) :]:
-            rows = slice(source.writes.start - reads.start, source.writes.stop - reads.start)
-            source.feeds.append((layer, weights[rows]))
+    def _add_layer(self, activation: Activation, weights: Array, gradient: Array) -> None:
+        index = first = len(self.layers) + 1
+        layer = MatrixLayer(activation, weights, gradient, slice(0), False)
+        end = weights.shape[1]
+        while end:  # Go back through the layers that feed it, until every column has its source.
+            first -= 1
+            columns = slice(end - self.counts[first] - 1, end - 1)
+            if first:
+                self.layers[first - 1].feeds.append((layer, columns))
+            end = columns.start
+        layer.sources, layer.has_skips = slice(first, index), first < index - 1
         self.layers.append(layer)
 
-    def _pack(self, network: Network, offsets: list[int]) -> Array:
-        """Copy the weights in, and return where each of network.parameters() went."""
-        row_of = {
-            neuron.output_pulse: start + position
-            for start, layer in zip(self._starts, network.layers, strict=False)
-            for position, neuron in enumerate(layer.neurons)
-        }
-        places, values = [], []
-        for layer, packed, offset in zip(network.layers[1:], self.layers, offsets, strict=False):
-            for position, neuron in enumerate(layer.neurons):
-                rows = [row_of[dendrite.input_pulse] for dendrite in neuron.dendrites]
-                values += [dendrite.synaptic_weight for dendrite in neuron.dendrites]
-                if neuron.has_bias:
-                    rows.append(packed.reads.stop - 1)
-                    values.append(neuron.bias)
-                corner = offset + position - packed.reads.start * layer.count
-                places += [corner + row * layer.count for row in rows]
-        self.parameters[places] = values
-        return np.array(places, dtype=int)
-
     def _make_room(self, row_count: int) -> None:
-        pulses = np.ones((self._starts[-2], row_count), self.dtype)
-        self._inputs = pulses[: self._starts[1] - 1]
-        for layer in self.layers:
-            layer.incoming, layer.outgoing = pulses[layer.reads], pulses[layer.writes]
+        # The inputs are stored example by example, as they come, which makes them quick to fill.
+        inputs = np.ones((row_count, self.counts[0] + 1), self.dtype)
+        hidden = [np.ones((count + 1, row_count), self.dtype) for count in self.counts[1:-1]]
+        self._row_count, self._inputs, self._pulses = row_count, inputs[:, :-1], [inputs.T, *hidden]
+        for layer, incoming in zip(self.layers, self._pulses, strict=True):
+            layer.incoming = incoming
+        for layer, outgoing in zip(self._hidden, hidden, strict=True):
+            layer.outgoing = outgoing[:-1]
 
-    def forward(self, inputs: Array) -> tuple[Array, Array]:
-        """Return the output layer's z and a. Every array here is (neurons, examples)."""
-        if inputs.shape != self._inputs.shape:
-            self._make_room(inputs.shape[1])
-        self._inputs[...] = inputs
-        for layer in self._hidden:
-            layer.sums = sums = layer.weights.T.dot(layer.incoming)
-            layer.outgoing[...] = layer.outputs = layer.activation.function(sums, arrays)
-        layer = self._output
-        layer.sums = sums = layer.weights.T.dot(layer.incoming)
-        if layer.activation is SOFTMAX:
-            layer.outputs = softmax([sums], arrays)[0]
-        else:
-            layer.outputs = layer.activation.function(sums, arrays)
+    def forward(self, rows: Array) -> tuple[Array, Array]:
+        """Fire every row, and return the output layer's z and a, as (neurons, examples)."""
+        if len(rows) != self._row_count:
+            self._make_room(len(rows))
+        self._inputs[...] = rows
+        for layer in self.layers:
+            if layer.has_skips:
+                layer.incoming = np.concatenate(self._pulses[layer.sources])
+            layer.sums = sums = layer.weights.dot(layer.incoming)  # every z = b + Σ w·x at once
+            if layer.feeds:
+                layer.outgoing[...] = layer.outputs = layer.activation.function(sums, arrays)
+            elif layer.activation is SOFTMAX:
+                layer.outputs = softmax([sums], arrays)[0]
+            else:
+                layer.outputs = layer.activation.function(sums, arrays)
         return sums, layer.outputs
 
-    def backward(self, targets: Array, share: float) -> None:
+    def backward(self, targets: Array, loss: Loss, share: float) -> None:
         """Fill `gradient` with these examples' gradients, summed, each weighted by `share`."""
-        layer, loss = self._output, self.loss
+        layer = self._output
         deltas = loss.derivative(layer.outputs, targets, len(targets))
         if not loss.gives_delta and layer.activation is SOFTMAX:
             deltas = softmax_deltas([layer.outputs], [deltas], arrays)[0]
@@ -125,27 +103,36 @@ class Matrices:
         if share != 1.0:
             deltas *= share
         layer.deltas = deltas = deltas.astype(self.dtype, copy=False)
-        layer.incoming.dot(deltas.T, layer.gradient)
+        deltas.dot(layer.incoming.T, layer.gradient)  # Σ δ·x over the examples
         for layer in reversed(self._hidden):
-            target, weights = layer.feeds[0]
-            deltas = weights.dot(target.deltas)
-            for target, weights in layer.feeds[1:]:  # skip links
-                deltas += weights.dot(target.deltas)
+            target, columns = layer.feeds[0]
+            deltas = target.weights.T.dot(target.deltas)[columns]  # Σ δ·w
+            for target, columns in layer.feeds[1:]:  # skip links
+                deltas += target.weights.T.dot(target.deltas)[columns]
             deltas *= layer.activation.slope(layer.sums, layer.outputs)
             layer.deltas = deltas
-            layer.incoming.dot(deltas.T, layer.gradient)
+            deltas.dot(layer.incoming.T, layer.gradient)
 
+    def mean_gradient(
+        self,
+        inputs: Array,
+        targets: Array,
+        batch: Array,
+        loss: Loss,
+        met: list[tuple[Array, Array]],
+    ) -> Array:
+        """Run both passes on the rows with these numbers, adding the outputs' z and a to `met`.
 
-def _earliest_sources(network: Network) -> list[int]:
-    """For each layer after the inputs, the earliest layer that feeds it."""
-    layers = network.layers
-    layer_of = {
-        neuron.output_pulse: index for index, layer in enumerate(layers) for neuron in layer.neurons
-    }
-    return [
-        min(
-            (layer_of[link.input_pulse] for neuron in layer.neurons for link in neuron.dendrites),
-            default=index - 1,
-        )
-        for index, layer in enumerate(layers[1:], 1)
-    ]
+        The inputs are (rows, inputs), and the targets (outputs, rows).
+        """
+        if len(batch) <= self.rows_at_once:
+            met.append(self.forward(inputs.take(batch, 0)))
+            self.backward(targets.take(batch, 1), loss, 1.0 / len(batch))
+            return self.gradient
+        total = np.zeros_like(self.gradient)
+        for start in range(0, len(batch), self.rows_at_once):  # in turns that fit in the cache
+            turn = batch[start : start + self.rows_at_once]
+            met.append(self.forward(inputs.take(turn, 0)))
+            self.backward(targets.take(turn, 1), loss, 1.0 / len(batch))
+            total += self.gradient
+        return total

@@ -1,5 +1,8 @@
 """The settings of a run, checked once, and the order in which it meets its rows."""
 
+import itertools
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +16,7 @@ from neurosim.maths.penalties import Penalty
 from neurosim.network.network import Network
 
 PRECISIONS: dict[str, type[np.floating]] = {"double": np.float64, "single": np.float32}
-TOY = 16  # Up to this many dendrites × rows for each layer, the objects are as quick as arrays.
+ROWS_PER_PIECE = 2048  # After so many, a long epoch keeps its score and moves the progress bar.
 
 
 @dataclass(frozen=True)
@@ -23,11 +26,11 @@ class Plan:
     epochs: int
     optimizer: Optimizer
     penalty: Penalty
-    batch_size: int
-    shuffle: bool
-    seed: int
-    engine: str
-    precision: str
+    batch_size: int = 32
+    shuffle: bool = True
+    seed: int = 0
+    engine: str = "matrices"
+    precision: str = "double"
     target_loss: float | None = None
     patience: int | None = None
 
@@ -43,27 +46,38 @@ class Plan:
     def dtype(self) -> type[np.floating]:
         return PRECISIONS[self.precision]
 
-    def order(self, epoch: int, row_count: int) -> Array | None:
-        """The shuffle of one epoch, which any replay can draw again; None for rows as given."""
-        if not self.shuffle or self.batch_size >= row_count:
-            return None
-        return np.random.default_rng([self.seed, epoch]).permutation(row_count)
+    def batches(self, epochs: range, row_count: int) -> Iterator[Array]:
+        """Yield the row numbers of each batch. Any replay can draw the same shuffles again."""
+        order, size = np.arange(row_count), self.batch_size
+        for epoch in epochs:
+            if self.shuffle and size < row_count:
+                order = np.random.default_rng([self.seed, epoch]).permutation(row_count)
+            for start in range(0, row_count, size):
+                yield order[start : start + size]
+
+    def pieces(self, epochs: range, row_count: int) -> Iterator[list[Array]]:
+        """Yield those batches, several at a time."""
+        batches = self.batches(epochs, row_count)
+        count = math.ceil(ROWS_PER_PIECE / min(self.batch_size, row_count))
+        while piece := list(itertools.islice(batches, count)):
+            yield piece
 
 
 def choose_engine(network: Network, row_count: int, engine: str, precision: str) -> str:
-    """Return "neurons" or "matrices": by size, and never bypassing the user's own code."""
+    """Return "neurons" for a gate and for the user's own code, and "matrices" for all else."""
     inputs.choice(engine, "engine", ["auto", "neurons", "matrices"])
     is_single = inputs.choice(precision, "precision", PRECISIONS) == "single"
     if own_code.has_own_code(network):
         if engine == "matrices" or is_single:
             raise NeurosimError(
-                "this network has your own neuron or activation, which matrices would bypass. "
-                "Leave engine= and precision= out, and the neurons will be fired one by one."
+                "this network has your own neuron, dendrite, activation or loss, which matrices "
+                "would bypass. Use engine='neurons', and leave precision= out."
             )
         return "neurons"
     if engine == "neurons" and is_single:
         raise NeurosimError("precision='single' is for engine='matrices'; neurons hold doubles.")
     if engine != "auto":
         return engine
-    work = row_count * sum(len(neuron.dendrites) for neuron in network.neurons)
-    return "neurons" if work <= TOY * (len(network.layers) - 1) and not is_single else "matrices"
+    first, *hidden, last = (layer.count for layer in network.layers)
+    is_gate = row_count <= 4 and first <= 2 and sum(hidden) <= 8 and last <= 4
+    return "neurons" if is_gate and not is_single else "matrices"

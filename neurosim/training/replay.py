@@ -5,10 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from neurosim.building.copying import copy_network
+from neurosim.building.examples import Examples
+from neurosim.building.own_code import has_own_code
+from neurosim.inputs import Array
+from neurosim.network.network import Network
 from neurosim.training.engines import Engine, start_engine
-from neurosim.training.examples import Examples
 from neurosim.training.plan import Plan
-from neurosim.training.state import Learner, TrainingState
+from neurosim.training.state import TrainingState, restore
 from neurosim.training.threads import one_thread
 
 MOST_CHECKPOINTS = 64
@@ -17,7 +21,7 @@ MOST_NUMBERS_KEPT = 4_000_000  # A large network keeps fewer checkpoints.
 
 @dataclass(frozen=True)
 class Checkpoint:
-    network: Learner  # a private copy, for its wiring; checkpoints share it
+    network: Network  # a private copy, for its wiring; checkpoints share it
     state: TrainingState
     is_edit: bool  # The start, or a callback's change: no replay could arrive at it.
 
@@ -26,28 +30,32 @@ class Replay:
     """A run's rows, its plan and a few of its moments. Epochs here count from the run's start."""
 
     def __init__(
-        self, model: Learner, state: TrainingState, examples: Examples, plan: Plan
+        self,
+        model: Network,
+        state: TrainingState,
+        plan: Plan,
+        rows: tuple[Examples, Examples | None],
     ) -> None:
-        self.examples, self.plan, self.first_epoch = examples, plan, state.epochs
-        self._packed = Examples(*(part.astype(plan.dtype, copy=False) for part in examples))
+        self.examples, self.validation = rows
+        self.plan, self.first_epoch = plan, state.epochs
         self.checkpoints: dict[int, Checkpoint] = {}
         self._gap = 1
         size = state.values.size + state.memory.size
         self._most = min(max(MOST_NUMBERS_KEPT // max(size, 1), 4), MOST_CHECKPOINTS)
         self.keep_edit(model, state, is_rewired=True)
 
-    def keep_edit(self, model: Learner, state: TrainingState, is_rewired: bool) -> None:
+    def keep_edit(self, model: Network, state: TrainingState, is_rewired: bool) -> None:
         """Keep a moment that training did not arrive at by itself."""
         if is_rewired:
-            self._network = model.copy()
+            self._network: Network = copy_network(model, {}, not has_own_code(model))
             self._network.history = None  # or each run would keep every earlier one alive
         self._latest = state.epochs - self.first_epoch
         self.checkpoints[self._latest] = Checkpoint(self._network, state, is_edit=True)
 
-    def offer(self, state: TrainingState, is_last: bool = False) -> None:
+    def offer(self, state: TrainingState) -> None:
         """Keep this moment if one is due. When there are too many, drop every other one."""
         epoch = state.epochs - self.first_epoch
-        if epoch < self._latest + (1 if is_last else self._gap):
+        if epoch < self._latest + self._gap:
             return
         self._latest = epoch
         self.checkpoints[epoch] = Checkpoint(self._network, state, is_edit=False)
@@ -57,38 +65,50 @@ class Replay:
             for dropped in ordinary[-2::-2]:
                 del self.checkpoints[dropped]
 
-    def rows_of(self, epoch: int) -> Examples:
-        """The rows in the order that this epoch meets them, in the run's precision."""
-        order = self.plan.order(self.first_epoch + epoch, len(self._packed.inputs))
-        return self._packed if order is None else self._packed.taken(order)
+    def keep_end(self, state: TrainingState) -> None:
+        """Keep a moment that is sure to be asked for: the last, or the best."""
+        epoch = state.epochs - self.first_epoch
+        self.checkpoints.setdefault(epoch, Checkpoint(self._before(epoch).network, state, False))
 
-    def moments(self, epochs: Iterable[int], batches: int = 0) -> Iterator[Learner]:
-        """Yield the network after each number of epochs, rising, and then so many batches more.
+    def _before(self, epoch: int) -> Checkpoint:
+        return self.checkpoints[max(kept for kept in self.checkpoints if kept <= epoch)]
+
+    def batches(self, epoch: int) -> list[Array]:
+        """The row numbers of each batch of an epoch."""
+        epoch += self.first_epoch
+        return list(self.plan.batches(range(epoch, epoch + 1), len(self.examples.inputs)))
+
+    def moments(
+        self, epochs: Iterable[int], batches: int = 0
+    ) -> Iterator[tuple[Network, TrainingState]]:
+        """Yield the network and its state after each number of epochs, rising, and so many batches.
 
         The same private copy may be yielded again with other weights, so copy what you keep.
         """
         source, reached = None, -1
         for epoch in epochs:
-            nearest = max(kept for kept in self.checkpoints if kept <= epoch)
-            checkpoint = self.checkpoints[nearest]
+            checkpoint = self._before(epoch)
             if checkpoint.network is not source:
-                source, network = checkpoint.network, checkpoint.network.copy()
-                engine = start_engine(network, self.plan, checkpoint.state)
-                reached, state = nearest, checkpoint.state
-            elif nearest > reached or batches:
-                engine.load(checkpoint.state)
-                reached, state = nearest, checkpoint.state
-            if epoch > reached or batches:
-                self._train(engine, range(reached, epoch), batches)
-                reached, state = epoch, engine.state(self.first_epoch + epoch)
-            network.restore(state)
-            yield network
+                source, network, reached = (
+                    checkpoint.network,
+                    copy_network(checkpoint.network, {}),
+                    -1,
+                )
+            if checkpoint.state.epochs > reached or batches:
+                state = checkpoint.state
+            if state.epochs < self.first_epoch + epoch or batches:
+                state = self._trained(
+                    start_engine(network, self.plan, state, self.examples), epoch, batches
+                )
+            reached = state.epochs
+            restore(network, state)
+            yield network, state
 
-    def _train(self, engine: Engine, epochs: range, batches: int) -> None:
+    def _trained(self, engine: Engine, epoch: int, batches: int) -> TrainingState:
+        epochs = range(engine.start.epochs, self.first_epoch + epoch)
         with one_thread(), np.errstate(all="ignore"):
-            for epoch in epochs:
-                engine.learn(*self.rows_of(epoch))
-                engine.met()
+            for piece in self.plan.pieces(epochs, len(self.examples.inputs)):
+                engine.learn(piece)
             if batches:
-                count = batches * self.plan.batch_size
-                engine.learn(*(part[:count] for part in self.rows_of(epochs.stop)))
+                engine.learn(self.batches(epoch)[:batches])
+        return engine.state(epochs.stop)

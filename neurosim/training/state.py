@@ -1,39 +1,34 @@
-"""What training remembers from one run to the next, and a network that remembers it."""
+"""What a network remembers of its training, so that it can go on, or go back."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
-from neurosim.building import checks
-from neurosim.errors import NeurosimError
+from neurosim.building.checks import check_objects
+from neurosim.building.names import Link
+from neurosim.building.parameters import Numbering, read_parameters, write_parameters
 from neurosim.inputs import Array
 from neurosim.maths.optimizers import Optimizer
 from neurosim.network.network import Network
-from neurosim.network.wiring import Link
-
-if TYPE_CHECKING:
-    from neurosim.history import History
 
 
 @dataclass(frozen=True, eq=False)
 class TrainingState:
-    """One moment of training. Each array has a column for each link, and is never changed."""
+    """One moment of training. Each array has a column for each parameter, and is never changed."""
 
-    links: list[Link]
-    learnable: Array
+    numbering: Numbering
     values: Array  # the weights and biases
     first_values: Array  # as they were before any training
-    optimizer: str  # whose memory this is
+    optimizer: Optimizer | None  # whose memory this is
     memory: Array
     updates: int  # made by that optimizer
     epochs: int  # The shuffle depends on this count and the seed alone.
 
     def advanced(self, values: Array, memory: Array, updates: int, epochs: int) -> "TrainingState":
         """Return a later moment of the same run."""
-        kept = self.links, self.learnable
         return TrainingState(
-            *kept, values, self.first_values, self.optimizer, memory, updates, epochs
+            self.numbering, values, self.first_values, self.optimizer, memory, updates, epochs
         )
 
     def is_finite(self) -> bool:
@@ -43,68 +38,53 @@ class TrainingState:
         return self
 
 
-class Learner(Network):
-    """A network that remembers its training, so that it can go on, or go back."""
-
-    _state: TrainingState | None = None
-    history: "History | None" = None  # the latest run
-
-    def training_state(self, optimizer: Optimizer) -> TrainingState:
-        """The weights as they are now, with whatever is still known from earlier training."""
-        checks.check_objects(self)
-        links = self.parameters()
-        values = np.array([dendrite.synaptic_weight for dendrite in links.values()], dtype=float)
-        learnable = np.array([dendrite.learnable for dendrite in links.values()], dtype=bool)
-        memory = np.zeros((len(optimizer.memory_rules), len(links)))
-        state = TrainingState(list(links), learnable, values, values, optimizer.name, memory, 0, 0)
-        return state if self._state is None else _carried_over(self._state, state)
-
-    def restore(self, state: TrainingState) -> None:
-        """Put a moment's weights on the dendrites, and remember the rest of it."""
-        links = self.parameters()
-        for link, value in zip(state.links, state.values.tolist(), strict=True):
-            if link in links:
-                links[link].synaptic_weight = value
-        self._state = state
-
-    def reset(self) -> None:
-        """Go back to the weights before any training, and forget that training."""
-        if self._state is not None:
-            self.restore(replace(self._state, values=self._state.first_values))
-        self._state = self.history = None
-
-    def forget_optimizer(self) -> None:
-        """Keep the weights, but let the next run's optimizer start with no memory."""
-        if self._state is not None:
-            self._state = replace(self._state, optimizer="")
-
-    def disconnect(self, source: str, target: str) -> None:
-        super().disconnect(source, target)
-        if self._state is not None:  # If it is connected again, that is a new dendrite.
-            links = [("", "") if link == (source, target) else link for link in self._state.links]
-            self._state = replace(self._state, links=links)
-
-    def add_layer(self, layer: Any) -> None:
-        if self._state is not None:
-            raise NeurosimError(
-                "this network has been trained, and a new layer would make its outputs hidden. "
-                "Call reset() first, or start over from model = NetworkModel()."
-            )
-        super().add_layer(layer)
+def remembered(network: Network) -> TrainingState | None:
+    state: TrainingState | None = network._training_state
+    return state
 
 
-def _carried_over(old: TrainingState, new: TrainingState) -> TrainingState:
-    """Match old columns to new by link, since dendrites may have been cut or added between."""
-    column_of = {link: column for column, link in enumerate(old.links)}
-    columns = np.array([column_of.get(link, -1) for link in new.links], dtype=int)
-    known = columns >= 0
-    first_values, memory = new.values.copy(), new.memory.copy()
-    first_values[known] = old.first_values[columns[known]]
-    goes_on = old.optimizer == new.optimizer
-    if goes_on:
-        moving = known & new.learnable  # A frozen weight must not coast on.
-        memory[:, moving] = old.memory[:, columns[moving]]
-    updates = old.updates if goes_on else 0
-    return replace(
-        new, first_values=first_values, memory=memory, updates=updates, epochs=old.epochs
-    )
+def state_of(network: Network, optimizer: Optimizer) -> TrainingState:
+    """The weights as they are now, with whatever is still known from earlier training."""
+    check_objects(network)
+    (numbering, values), old = read_parameters(network), remembered(network)
+    memory = np.zeros((len(optimizer.memory_rules), len(values)))
+    if old is None:
+        return TrainingState(numbering, values, values, optimizer, memory, 0, 0)
+    first_values, updates = values.copy(), 0
+    numbering.carry_over(old.numbering, old.first_values, first_values)
+    if old.optimizer and old.optimizer.name == optimizer.name:
+        for earlier, slot in zip(old.memory, memory, strict=True):
+            numbering.carry_over(old.numbering, earlier, slot)
+        memory *= numbering.learnable  # A frozen weight must not coast on.
+        memory *= np.divide(old.optimizer.memory_scales, optimizer.memory_scales)[:, None]
+        updates = old.updates
+    return TrainingState(numbering, values, first_values, optimizer, memory, updates, old.epochs)
+
+
+def restore(network: Network, state: TrainingState) -> None:
+    """Put a moment's weights in their places, and remember the rest of it."""
+    write_parameters(network, state.numbering, state.values)
+    network._training_state = state
+
+
+def reset(network: Network) -> None:
+    """Go back to the weights before any training, and forget that training."""
+    if state := remembered(network):
+        write_parameters(network, state.numbering, state.first_values)
+    network._training_state = network.history = None
+
+
+def forget_optimizer(network: Network) -> None:
+    """Keep the weights, but let the next run's optimizer start with no memory."""
+    if state := remembered(network):
+        network._training_state = replace(state, optimizer=None)
+
+
+def forget_dendrite(network: Network, link: Link) -> None:
+    """If a dendrite that was cut is connected again, that is a new one."""
+    if (state := remembered(network)) and (
+        number := state.numbering.number(network, link)
+    ) is not None:
+        exists = state.numbering.exists.copy()
+        exists[number] = False
+        network._training_state = replace(state, numbering=replace(state.numbering, exists=exists))

@@ -1,6 +1,7 @@
 """Training speed beside scikit-learn, PyTorch and micrograd: python tests/benchmarks/training.py
 
-Each time covers building the network and training it for the same epochs, with Adam and tanh.
+Each time covers building the network and training it for the same epochs, with Adam and tanh,
+and on the matrices. The last lines are for the objects.
 """
 
 import math
@@ -48,7 +49,7 @@ WORK = [
 
 def ours(sizes, output, rows, batch, epochs, precision):
     model = ns.NetworkModel(sizes, output=output, seed=0)
-    options = {"batch_size": batch, "precision": precision, "progress": False}
+    options = {"batch_size": batch, "precision": precision, "progress": False, "engine": "matrices"}
     assert model.train(*rows, epochs, optimizer="adam", **options).epochs == epochs
 
 
@@ -77,8 +78,8 @@ def pytorch(sizes, output, rows, batch, epochs, precision):
             optimizer.step()
 
 
-def our_objects(epochs):
-    model = ns.NetworkModel([2, 5, 1], "relu", "linear", "mse", seed=0)
+def our_objects(epochs, *design):
+    model = ns.NetworkModel([2, 5, 1], *design, seed=0)
     assert model.train(*ns.datasets.gate("xor"), epochs, 0.05, engine="neurons").epochs == epochs
 
 
@@ -109,10 +110,14 @@ def main():
         cells = ["-".join(map(str, sizes)), f"{len(rows[0]):,}", batch, epochs, precision]
         cells += [f"{seconds:.3f} s" for seconds in times.values()] + [f"{ratio:.1f}×"]
         print("|", " | ".join(map(str, cells)), "|", flush=True)
-    mine, theirs = best_times(
-        {run: partial(run, 1000) for run in (our_objects, micrograd)}
-    ).values()
-    print(f"XOR 2-5-1 by the objects: {mine:.3f} s; micrograd {theirs:.3f} s; {theirs / mine:.1f}×")
+    runs = {
+        "micrograd": partial(micrograd, 1000),
+        "the objects, on its design": partial(our_objects, 1000, "relu", "linear", "mse"),
+        "the objects, on our defaults": partial(our_objects, 1000),
+    }
+    times = best_times(runs, rounds=10)
+    for name, seconds in times.items():
+        print(f"XOR 2-5-1 by {name}: {seconds:.3f} s; {times['micrograd'] / seconds:.1f}×")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from neurosim.building.spelling import label_key, name_key
 from neurosim.classroom.worksheets.sheet_maker import make_sheet
 from neurosim.classroom.worksheets.worksheet import Worksheet
 from neurosim.errors import NeurosimError
@@ -15,7 +16,6 @@ from neurosim.files.tables import csv_text
 from neurosim.files.writing import PathLike, write_file
 from neurosim.loading import load
 from neurosim.model import NetworkModel
-from neurosim.reading.cells import label_key, name_key
 from neurosim.reading.table import Table, read_table, unnamed
 
 MOST_STUDENTS = 2000

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
+from neurosim.building.spelling import label_key
 from neurosim.classroom.worksheets.class_set import (
     NAME_HEADERS,
     ClassSet,
@@ -17,9 +18,7 @@ from neurosim.classroom.worksheets.worksheet import Worksheet
 from neurosim.documents.blocks import Block, Heading, Table, Text
 from neurosim.documents.document import Document
 from neurosim.errors import NeurosimError, some_of, unknown_name
-from neurosim.files.tables import refuse_overwriting
-from neurosim.files.writing import PathLike
-from neurosim.reading.cells import label_key
+from neurosim.files.writing import PathLike, refuse_overwriting
 from neurosim.reading.table import read_table
 
 BLANK_HEADER = re.compile(r"\d|loss$|(z|a|δ|delta|grad|new) ?\(", re.IGNORECASE)

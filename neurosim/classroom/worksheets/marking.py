@@ -1,19 +1,21 @@
 """Mark a student's answers, line by line, against what their own earlier lines lead to."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
 from typing import NamedTuple
 
 from neurosim.classroom.worksheets.slips import FEEDBACK, Pencil, Quantity, Way
 from neurosim.documents.blocks import Block, Table, Text
 from neurosim.documents.document import Document
 from neurosim.documents.numbers import fixed
+from neurosim.reading.cells import typed_number
 
 FEWEST_DECIMALS = 3  # An answer with fewer is read with zeros added: 0.4 is 0.400.
 MOST_DECIMALS = 9
 TOO_ROUGH = f"Close, but write at least {FEWEST_DECIMALS} decimals."
+DECIMALS = re.compile(r"^[^/⁄]*?(?:[.,](?P<decimals>\d*))?(?:[eE](?P<power>[-+]?\d{1,3}))?$")
 BLANKS = ("", "-", "?", "none", "nan", "<na>")
 
 
@@ -35,16 +37,9 @@ def read_answer(answer: object) -> Written | None:
     text = str(answer).strip()
     if text.lower() in BLANKS:
         return None
-    plain = text.translate(str.maketrans("−–,⁄", "--./")).lstrip("'= ").replace("- ", "-")
-    try:
-        if "/" in plain:
-            top, bottom = (float(part) for part in plain.split("/"))
-            value, decimals = top / bottom, 0
-        else:
-            value, decimals = float(plain), -int(Decimal(plain).as_tuple().exponent)
-    except (ValueError, ArithmeticError):
-        value, decimals = math.nan, 0
-    value = value if math.isfinite(value) else math.nan
+    value, digits = typed_number(text), DECIMALS.search(text)
+    decimals = len(digits["decimals"] or "") - int(digits["power"] or 0) if digits else 0
+    value = math.nan if value is None else value
     return Written(text, value, min(max(decimals, FEWEST_DECIMALS), MOST_DECIMALS), decimals)
 
 
@@ -174,7 +169,8 @@ class Marker:
         for name in list(used):
             centre, error, _ = self.known[name]
             ends = []
-            for used[name] in (centre - error, centre + error):
+            for end in (centre - error, centre + error):
+                used[name] = end
                 ends.append(abs(work() - value))
             used[name] = centre
             shifts.append(max(filter(math.isfinite, ends), default=0.0))

@@ -6,13 +6,14 @@ from dataclasses import replace
 from typing import Any
 
 from neurosim import datasets
+from neurosim.building.sizes import typed_sizes
+from neurosim.building.spelling import label_key
 from neurosim.classroom.worksheets.slips import Pencil, Quantity
 from neurosim.classroom.worksheets.worksheet import Worksheet
 from neurosim.errors import NeurosimError
 from neurosim.maths.activations import SOFTMAX, Activation, get_activation
 from neurosim.maths.losses import get_loss
 from neurosim.model import NetworkModel
-from neurosim.reading.cells import label_key
 
 WEIGHTS = [sign * tenths / 10 for tenths in range(2, 10) for sign in (1, -1)]
 INPUTS = [-2.0, -1.5, -1.0, 0.5, 1.0, 1.5, 2.0]
@@ -30,15 +31,13 @@ def shape_for(
 ) -> NetworkModel:
     """The network that a teacher describes. Two outputs are the fewest with a path to miss."""
     is_perceptron = part == "perceptron" or (activation and get_activation(activation).is_threshold)
-    sizes = (layers or ("2,1" if is_perceptron else "2,2,2")).replace("-", ",").split(",")
-    if not all(size.strip().isdecimal() for size in sizes):
-        raise NeurosimError(f"the layers are {layers!r}, but must be counts, such as 2,2,1.")
+    sizes = typed_sizes(layers or ("2,1" if is_perceptron else "2,2,2"))
     activation, chosen = (
         activation or ("step" if is_perceptron else "sigmoid"),
         get_loss(loss or "half_sse"),
     )
     hidden = activation if len(sizes) > 2 else None
-    return NetworkModel([*map(int, sizes)], hidden, chosen.needs or activation, chosen, seed=0)
+    return NetworkModel(sizes, hidden, chosen.needs or activation, chosen, seed=0)
 
 
 def make_sheet(shape: NetworkModel, student: str, seed: int, part: str, notation: str) -> Worksheet:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import lru_cache
 
 from neurosim.building.records import NetworkRecord
+from neurosim.classroom.worksheets.exercise import GIVEN_DECIMALS, Exercise
 from neurosim.classroom.worksheets.marking import FEWEST_DECIMALS
-from neurosim.classroom.worksheets.worksheet import GIVEN_DECIMALS, Worksheet
 from neurosim.documents.blocks import Block, Heading, Picture, Table, Text, Working
 from neurosim.documents.document import Document
 from neurosim.documents.network_tables import weight_table
@@ -23,7 +23,7 @@ from neurosim.tracing.outline import PHASES
 SPACE = "_" * 10
 
 
-def page_of(sheet: Worksheet, is_key: bool) -> Document:
+def page_of(sheet: Exercise, is_key: bool) -> Document:
     title = sheet.title + ": key" * is_key
     blocks: list[Block] = [Heading(title, level=1), Text(f"Name: {sheet.student or SPACE * 3}")]
     blocks += [
@@ -51,7 +51,7 @@ def _diagram(network: NetworkRecord) -> Picture:
     return replace(picture, latex=drawing)
 
 
-def _givens(sheet: Worksheet) -> list[Block]:
+def _givens(sheet: Exercise) -> list[Block]:
     blocks: list[Block] = [Heading("Given"), *weight_table(sheet.network, GIVEN_DECIMALS)]
     if sheet.part != "perceptron":
         names = [
@@ -73,7 +73,7 @@ def _givens(sheet: Worksheet) -> list[Block]:
     return blocks
 
 
-def _rules(sheet: Worksheet) -> list[str]:
+def _rules(sheet: Exercise) -> list[str]:
     trace, rules = sheet.traces[0], ["z = Σ w · x + b."]
     for activation in dict.fromkeys(layer.activation for layer in sheet.network.layers[1:]):
         symbols = Symbols(f=activation.name, slope=f"{activation.name}′(z)")
@@ -90,7 +90,7 @@ def _rules(sheet: Worksheet) -> list[str]:
     return [" ".join(rules), " ".join(opening), advice] if opening else [" ".join(rules), advice]
 
 
-def _blanks(sheet: Worksheet, is_key: bool) -> list[Block]:
+def _blanks(sheet: Exercise, is_key: bool) -> list[Block]:
     blocks: list[Block] = []
     for phase, group in itertools.groupby(enumerate(sheet.blanks, 1), lambda pair: pair[1].phase):
         named = [
@@ -105,7 +105,7 @@ def _blanks(sheet: Worksheet, is_key: bool) -> list[Block]:
     return blocks
 
 
-def _table(sheet: Worksheet, is_key: bool) -> list[Block]:
+def _table(sheet: Exercise, is_key: bool) -> list[Block]:
     """A line for each row: its inputs and targets, and then its blanks."""
     headers, rows = (
         [*sheet.network.layers[0].names, *["y"] * len(sheet.network.layers[-1].names)],

@@ -11,11 +11,11 @@ from matplotlib.patches import Circle
 from matplotlib.text import Text
 from matplotlib.typing import ColorType
 
+from neurosim.building.names import Link
 from neurosim.building.records import NetworkRecord
-from neurosim.network.wiring import Link
 from neurosim.pictures.drawn.figures import axes_for, literal, private_figure
 from neurosim.pictures.layout import RADIUS, Layout
-from neurosim.pictures.palette import DASHES, GLOW, GREY, INK, sign_colour, tint
+from neurosim.pictures.palette import DASHES, GLOW, GREY, INK, sign_colour, strokes, tint
 
 HEADING_ROOM, CAPTION_ROOM = 48, 26
 LARGEST = 13 * 72, 8 * 72  # points; a larger diagram is shrunk to fit
@@ -99,19 +99,16 @@ class Diagram:
         faded: Collection[Link] = (),
     ) -> None:
         """Show sign as colour and dashes, and size as width, against the `largest` size."""
-        weights = [values[link] for link in self.layout.links]
-        largest = largest or max(map(abs, weights), default=0) or 1.0
-        shares = [min(abs(weight) / largest, 1.0) for weight in weights]
-        thinnest, widest, faintest = (0.4, 3.4, 0.25) if len(weights) > 60 else (0.9, 5.0, 1.0)
-        scale = max(zoom(self.ax), 0.7)
+        links, scale = self.layout.links, max(zoom(self.ax), 0.7)
+        looks = strokes([values[link] for link in links], largest)
         colours = [
-            tint(sign_colour(weight), 0.2 if link in faded else faintest + (1 - faintest) * share)
-            for link, weight, share in zip(self.layout.links, weights, shares, strict=True)
+            tint(sign_colour(values[link]), 0.2) if link in faded else look.colour
+            for link, look in zip(links, looks, strict=True)
         ]
-        if weights:
+        if links:
             self.dendrites.set_color(colours)
-            self.dendrites.set_linewidth([scale * (thinnest + widest * share) for share in shares])
-            self.dendrites.set_linestyle([DASHES if weight < 0 else "-" for weight in weights])
+            self.dendrites.set_linewidth([scale * look.width for look in looks])
+            self.dendrites.set_linestyle([DASHES if look.is_dashed else "-" for look in looks])
 
     def name_neurons(
         self, values: Mapping[str, str] | None = None, characters: int = 1

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from matplotlib.axes import Axes
 
 from neurosim import inputs
+from neurosim.building.names import Link
 from neurosim.building.records import NetworkRecord, PassRecord
 from neurosim.network.neuron import BIAS
-from neurosim.network.wiring import Link
 from neurosim.pictures.drawn.diagram import Diagram, diagram_axes
 from neurosim.pictures.layout import Layout
 from neurosim.pictures.palette import GLOW, PURPLE, tint

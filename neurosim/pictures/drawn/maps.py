@@ -1,6 +1,6 @@
 """Panels that show a network's answers. Each is drawn once, and can then be shown new answers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import contourpy
@@ -13,12 +13,11 @@ from matplotlib.colors import LinearSegmentedColormap, ListedColormap, Normalize
 from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 
-from neurosim import datasets
-from neurosim.errors import NeurosimError
 from neurosim.inputs import Array
+from neurosim.pictures.answers import AnswerView, Plane, sample
 from neurosim.pictures.drawn.diagram import Diagram
 from neurosim.pictures.drawn.figures import label_axes, literal
-from neurosim.pictures.drawn.plots import LARGEST, legend
+from neurosim.pictures.drawn.plots import ConfusionGrid, legend
 from neurosim.pictures.layout import RADIUS
 from neurosim.pictures.palette import (
     BLUE,
@@ -27,44 +26,15 @@ from neurosim.pictures.palette import (
     MARKERS,
     ORANGE,
     TYPE_SIZE,
+    Colour,
     class_colour,
     tint,
+    value_colour,
 )
 
-Predict = Callable[[Array], Array]  # (rows, inputs) -> (rows, outputs)
-Band = tuple[Array, float, float, tuple[float, float, float]]  # field, from, to, colour
-MOST_POINTS = 2000
+Band = tuple[Array, float, float, Colour]  # field, from, to, colour
 SURENESS = [(0.0, 0.4, 0.15), (0.4, 0.8, 0.3), (0.8, np.inf, 0.45)]  # from, to, strength of colour
 SIGNED = LinearSegmentedColormap.from_list("signed", [ORANGE, "white", BLUE])
-
-
-class Plane:
-    """A grid over the one or two original inputs, with any derived inputs worked out on it."""
-
-    def __init__(self, rows: Array, names: Sequence[str] = ()) -> None:
-        found = datasets.features_in(rows)
-        if found is None:
-            raise NeurosimError(
-                f"a map has two axes, but these rows have {rows.shape[1]} inputs. "
-                "Use plot_confusion or plot_hidden, or derive the others with with_features."
-            )
-        self.dimensions, self.derived = found
-        self.points = rows[:, : self.dimensions]
-        self.names = [literal(name) for name in names or ("x1", "x2")]
-        low, high = self.points.min(axis=0), self.points.max(axis=0)
-        margin = np.where(high > low, high - low, 1.0) * (0.3 if len(rows) <= 8 else 0.08)
-        self.limits = list(zip(low - margin, high + margin, strict=True))
-
-    def grid(self, steps: int) -> tuple[list[Array], Array]:
-        """Return the ticks along each axis, and a row of inputs for each point of the grid."""
-        ticks = [np.linspace(low, high, steps) for low, high in self.limits]
-        points = np.column_stack([part.ravel() for part in np.meshgrid(*ticks)])
-        return ticks, datasets.with_features(points, *self.derived)
-
-
-def sample(count: int) -> Array:
-    """Which rows to draw: all of them, or as many as can be told apart, evenly through."""
-    return np.linspace(0, count - 1, min(count, MOST_POINTS)).round().astype(int)
 
 
 def marker_area(count: int) -> float:
@@ -94,7 +64,7 @@ def scatter_values(ax: Axes, points: Array, values: Array) -> tuple[Artist, Norm
     """Draw each row coloured by its number, from orange to blue, with a scale beside the plot."""
     low, high, shown = values.min(), values.max(), sample(len(points))
     scale = Normalize(low, high) if high > low else Normalize(low - 1, high + 1)
-    colours = ListedColormap([_value_colour(band, 1.0) for band in range(9)])
+    colours = ListedColormap([value_colour(band, 1.0) for band in range(9)])
     dots = ax.scatter(
         points[shown, 0], points[shown, 1], marker_area(len(shown)), values[shown], cmap=colours,
         norm=scale, edgecolors=INK, linewidths=0.4, zorder=3,
@@ -105,67 +75,49 @@ def scatter_values(ax: Axes, points: Array, values: Array) -> tuple[Artist, Norm
     return dots, scale
 
 
-def _value_colour(band: int, strength: float) -> tuple[float, float, float]:
-    """The colour of one of nine bands, from the lowest values to the highest."""
-    return tint(ORANGE if band < 4 else BLUE, strength * abs(band - 4) / 4)
-
-
 class DecisionMap:
-    """The plane coloured by the answer. `cut` divides two classes; `names` is empty for numbers."""
+    """The plane coloured by the answer, with the rows on it."""
 
-    def __init__(
-        self, ax: Axes, plane: Plane, truths: Array, names: Sequence[str], cut: float, steps: int
-    ) -> None:
-        self.cut, (self.ticks, self.rows) = cut, plane.grid(steps)
+    def __init__(self, ax: Axes, view: AnswerView, plane: Plane) -> None:
+        self.ticks = plane.ticks
         self.regions = PathCollection([], linewidths=0, antialiaseds=False, zorder=1)
         self.border = LineCollection([], colors=INK, linewidths=1.5, zorder=2)
         ax.add_collection(self.regions, autolim=False)
         ax.add_collection(self.border, autolim=False)
         self.scale: Normalize | None = None
-        if names:
-            points = scatter_classes(ax, plane.points, truths, names)
+        if view.class_names:
+            points = scatter_classes(ax, plane.points, view.truths, view.class_names)
         else:
-            dots, self.scale = scatter_values(ax, plane.points, truths)
+            dots, self.scale = scatter_values(ax, plane.points, view.truths)
             points = [dots]
         self.moving: list[Artist] = [self.regions, self.border, *points]
         ax.set(xlim=plane.limits[0], ylim=plane.limits[1], box_aspect=1)
         ax.locator_params(nbins=4)
-        label_axes(ax, *plane.names[:2])
+        label_axes(ax, literal(plane.names[0]), literal(plane.names[1]))
+        if view.column is not None and view.targets.shape[1] > 1:
+            ax.set_title(f"o{view.column + 1}", loc="left")
 
-    def show(self, predict: Predict) -> None:
-        fields = (
-            np.nan_to_num(predict(self.rows))
-            .clip(-LARGEST, LARGEST)
-            .T.reshape(-1, len(self.ticks[1]), len(self.ticks[0]))
-        )
-        leads = [] if self.scale else self._leads(fields)
+    def show(self, fields: Array) -> None:
         paths, colours = [], []
-        for field, low, high, colour in self._bands(fields[0], leads):
+        for field, low, high, colour in self._bands(fields):
             (points,), (codes,) = self._contours(field).filled(low, high)
             if points is not None:
                 paths.append(Path(points, codes))
                 colours.append(colour)
         self.regions.set_paths(paths)
         self.regions.set_facecolor(colours)
-        lines = [line for lead in leads[1:] for line in self._contours(lead).lines(0)]
+        lines = [line for lead in fields[1:] for line in self._contours(lead).lines(0)]
         self.border.set_segments(lines)
 
-    def _leads(self, fields: Array) -> list[Array]:
-        """For each class, how far it leads the best of the others; below 0 where it trails."""
-        if len(fields) == 1:
-            lead = (fields[0] - self.cut) / (1 - self.cut) + 1e-12  # A tie is class 1.
-            return [-lead, lead]
-        second, best = np.sort(fields, axis=0)[-2:]
-        return [np.where(field == best, best - second, field - best) for field in fields]
-
-    def _bands(self, first: Array, leads: list[Array]) -> Iterator[Band]:
-        for number, lead in enumerate(leads):
-            for low, high, strength in SURENESS:
-                yield lead, low, high, tint(class_colour(number), strength)
+    def _bands(self, fields: Array) -> Iterator[Band]:
         if self.scale:
             edges = [-np.inf, *self.scale.inverse(np.arange(1, 9) / 9), np.inf]
             for band in range(9):
-                yield first, edges[band], edges[band + 1], _value_colour(band, 0.6)
+                yield fields[0], edges[band], edges[band + 1], value_colour(band, 0.6)
+            return
+        for number, lead in enumerate(fields):
+            for low, high, strength in SURENESS:
+                yield lead, low, high, tint(class_colour(number), strength)
 
     def _contours(self, field: Array) -> Any:
         across, up = self.ticks
@@ -176,7 +128,7 @@ class FittedCurve:
     """For one input: the rows as dots, and the network's answer as a curve through them."""
 
     def __init__(self, ax: Axes, plane: Plane, targets: Array) -> None:
-        (self.across,), self.rows = plane.grid(300)
+        (self.across,) = plane.ticks
         shown, self.moving = sample(len(targets)), list[Artist]()
         self.curves = []
         for number, column in enumerate(targets.T):
@@ -187,21 +139,20 @@ class FittedCurve:
         self.moving += self.curves
         margin = 0.15 * (np.ptp(targets) or 1.0)
         ax.set(xlim=plane.limits[0], ylim=(targets.min() - margin, targets.max() + margin))
-        label_axes(ax, plane.names[0], "output")
+        label_axes(ax, literal(plane.names[0]), "output")
         if 1 < len(self.curves) <= 10:
             ax.legend(fontsize=TYPE_SIZE - 2)
 
-    def show(self, predict: Predict) -> None:
-        for curve, outputs in zip(self.curves, predict(self.rows).T, strict=True):
+    def show(self, answers: Array) -> None:
+        for curve, outputs in zip(self.curves, answers.T, strict=True):
             curve.set_data(self.across, outputs)
 
 
 class AnswersAgainstTargets:
     """For many inputs: a dot for each answer. A perfect fit lies along the diagonal."""
 
-    def __init__(self, ax: Axes, rows: Array, targets: Array) -> None:
-        shown = sample(len(rows))
-        self.rows, self.targets = rows[shown], targets[shown].ravel()
+    def __init__(self, ax: Axes, targets: Array) -> None:
+        self.targets = targets.ravel()
         margin = 0.15 * (np.ptp(targets) or 1.0)
         limits = targets.min() - margin, targets.max() + margin
         ax.plot(limits, limits, color=GREY, linestyle=":")
@@ -213,32 +164,42 @@ class AnswersAgainstTargets:
         ax.set(xlim=limits, ylim=limits, box_aspect=1)
         label_axes(ax, "target", "output")
 
-    def show(self, predict: Predict) -> None:
-        self.dots.set_data(self.targets, predict(self.rows).ravel())
+    def show(self, answers: Array) -> None:
+        self.dots.set_data(self.targets, answers.ravel())
+
+
+def answer_panel(
+    ax: Axes, view: AnswerView
+) -> DecisionMap | FittedCurve | ConfusionGrid | AnswersAgainstTargets:
+    """Draw what stays still. Hand the panel view.answers(network) to draw the rest."""
+    if view.plane and view.kind == "map":
+        return DecisionMap(ax, view, view.plane)
+    if view.plane:
+        return FittedCurve(ax, view.plane, view.targets)
+    if view.kind == "confusion":
+        return ConfusionGrid(ax, view.class_names)
+    return AnswersAgainstTargets(ax, view.targets)
 
 
 class NeuronMaps:
     """A small map of the plane inside each neuron: blue where it sends +, and orange for −."""
 
-    def __init__(self, diagram: Diagram, plane: Plane, steps: int) -> None:
-        self.shape = (steps if plane.dimensions == 2 else 1), steps
-        self.rows = plane.grid(steps)[1]
+    def __init__(self, diagram: Diagram, plane: Plane) -> None:
         self.names = list(diagram.network.layer_of)
         self.images = {}
         for name, (x, y) in diagram.layout.centres.items():
             self.images[name] = image = diagram.ax.imshow(
-                np.zeros(self.shape), cmap=SIGNED, vmin=-1, vmax=1, origin="lower", zorder=3.5,
+                np.zeros(plane.shape), cmap=SIGNED, vmin=-1, vmax=1, origin="lower", zorder=3.5,
                 extent=(x - RADIUS, x + RADIUS, y - RADIUS, y + RADIUS), interpolation="nearest",
             )  # fmt: skip
             image.set_clip_path(Path.circle((x, y), RADIUS), diagram.ax.transData)
         diagram.bodies.set_facecolor("none")
         self.moving: list[Artist] = list(self.images.values())
 
-    def show(self, fire_everyone: Predict) -> None:
-        values = np.nan_to_num(np.hstack([self.rows, fire_everyone(self.rows)]))
-        for name, column in zip(self.names, values.T, strict=True):
+    def show(self, fields: Array) -> None:
+        for name, field in zip(self.names, fields, strict=True):
             if name in self.images:
-                self.images[name].set_data(column.reshape(self.shape) / max(abs(column).max(), 1.0))
+                self.images[name].set_data(field)
 
 
 def name_points(ax: Axes, points: Array, names: Sequence[str]) -> None:

@@ -9,6 +9,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator
 
 from neurosim.inputs import Array
+from neurosim.pictures.answers import LARGEST
 from neurosim.pictures.drawn.figures import axes_for, label_axes, literal
 from neurosim.pictures.palette import (
     BLUE,
@@ -23,7 +24,6 @@ from neurosim.pictures.palette import (
 )
 
 SHADES = LinearSegmentedColormap.from_list("shades", [tint(BLUE, 0), tint(BLUE, 0.6)])
-LARGEST = 1e100  # A run that diverges can leave numbers that no axis can be worked out for.
 Curve = tuple[Sequence[float] | Array, Sequence[float] | Array]  # across, up
 
 

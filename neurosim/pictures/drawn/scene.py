@@ -4,39 +4,32 @@ Axes, ticks and labels are drawn once and kept as pixels. Each frame puts those 
 draws only what moves, which is what makes a film quick to make and a playground smooth.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from PIL import Image
 
 from neurosim.building.records import NetworkRecord
-from neurosim.network.wiring import Link
+from neurosim.pictures.answers import AnswerView, Plane
 from neurosim.pictures.drawn.diagram import Diagram
 from neurosim.pictures.drawn.figures import label_axes, private_figure
-from neurosim.pictures.drawn.maps import NeuronMaps, Plane, Predict
+from neurosim.pictures.drawn.maps import NeuronMaps, answer_panel
 from neurosim.pictures.drawn.plots import count_epochs, legend
+from neurosim.pictures.frames import Frame
 from neurosim.pictures.layout import RADIUS, Layout
 from neurosim.pictures.palette import BLUE, DASHES, INK, ORANGE, TYPE_SIZE
 
 SIZE, DPI = (12.0, 4.2), 85
 
 
-class Panel(Protocol):
-    moving: list[Artist]
-
-    def show(self, predict: Predict) -> None: ...
-
-
 class Scene:
-    """`panel` draws the middle panel on the axes it is given; a `plane` puts maps in neurons."""
+    """`view` is for the middle panel. A `plane` puts maps in neurons."""
 
     def __init__(
         self,
         network: NetworkRecord,
-        panel: Callable[[Axes], Panel],
+        view: AnswerView,
         has_validation: bool,
         plane: Plane | None = None,
     ) -> None:
@@ -44,12 +37,12 @@ class Scene:
         layout = Layout(network, characters=0, notes=0)
         layout.left -= 70 if plane else 0  # room for the inputs' names
         self.diagram = Diagram(network, layout, self.figure.add_axes((0.005, 0.01, 0.37, 0.98)))
-        self.maps = plane and NeuronMaps(self.diagram, plane, steps=20)
+        self.maps = plane and NeuronMaps(self.diagram, plane)
         if plane is None:
             self.diagram.name_neurons()
         else:
             self._name_inputs([*plane.names[: plane.dimensions], *plane.derived])
-        self.panel = panel(self.figure.add_axes((0.435, 0.15, 0.245, 0.7)))
+        self.panel = answer_panel(self.figure.add_axes((0.435, 0.15, 0.245, 0.7)), view)
         self.loss_axes = self.figure.add_axes((0.8, 0.15, 0.18, 0.7))
         self.curves = self._draw_loss_panel(has_validation)
         self.caption = self.figure.text(
@@ -94,20 +87,13 @@ class Scene:
             self.loss_axes.set(xlim=limits[0], ylim=limits[1])
             self._background = None
 
-    def show(
-        self,
-        weights: Mapping[Link, float],
-        largest: float,
-        predict: Predict,
-        losses: Sequence[Sequence[float]],
-        caption: str,
-    ) -> None:
+    def show(self, frame: Frame) -> None:
         """Move everything to one moment."""
-        self.diagram.show_weights(weights, largest)
-        self.panel.show(predict)
-        for curve, values in zip(self.curves, losses, strict=False):
+        self.diagram.show_weights(frame.weights, frame.largest)
+        self.panel.show(frame.answers)
+        for curve, values in zip(self.curves, frame.losses, strict=False):
             curve.set_data(self.loss_axes.get_xlim()[0] + np.arange(len(values)), values)
-        self.caption.set_text(caption)
+        self.caption.set_text(frame.caption)
 
     def frame(self) -> Image.Image:
         """Return the scene as it is now."""

@@ -1,14 +1,14 @@
 """Turn a Trace into the step player: one diagram with ids, and what each line does to them."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from matplotlib.artist import Artist
 
+from neurosim.building.names import Link
 from neurosim.documents.blocks import Picture
 from neurosim.documents.numbers import short
 from neurosim.network.neuron import BIAS
-from neurosim.network.wiring import Link
 from neurosim.pictures.drawn.diagram import Diagram, diagram_axes
 from neurosim.pictures.drawn.drawings import bias_notes, brief
 from neurosim.pictures.drawn.figures import image_bytes, picture_of
@@ -17,15 +17,13 @@ from neurosim.pictures.palette import INK
 from neurosim.pictures.player import Moment, Player
 from neurosim.tracing.lines import Line
 from neurosim.tracing.outline import PHASES
-
-if TYPE_CHECKING:
-    from neurosim.tracing.trace import Trace
+from neurosim.tracing.trace import TraceText
 
 Drawn = TypeVar("Drawn", bound=Artist)
 ROOM = 5  # The player shows a line at a time, so it can hold this many times what a page shows.
 
 
-def player_of(trace: "Trace") -> Player:
+def player_of(trace: TraceText) -> Player:
     """Return the player for the lines that this trace shows."""
     trace = trace.narrow(limit=trace.limit and ROOM * trace.limit)
     stage, lines = Stage(trace), trace.shown()
@@ -40,7 +38,7 @@ def player_of(trace: "Trace") -> Player:
 class Stage:
     """The diagram, with an id on each thing that a line can light up or write on."""
 
-    def __init__(self, trace: "Trace") -> None:
+    def __init__(self, trace: TraceText) -> None:
         self.trace, self.step, self.digits = trace, trace.step, min(trace.digits, 4)
         network = self.step.before
         layout = Layout(network, characters=self.digits + 4, notes=2, wanted=[trace.neuron or ""])

@@ -1,42 +1,28 @@
-"""The rows of a run: inputs with their targets, and the share held out for validation."""
+"""Hold some of a run's rows out, to see how it does on rows that it has not learned from."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from neurosim import inputs
-from neurosim.building import checks
+from neurosim.building.examples import Examples, checked_examples
 from neurosim.errors import NeurosimError, count_of
-from neurosim.inputs import Array, Data
+from neurosim.inputs import Array
 from neurosim.network.network import Network
-
-
-class Examples(NamedTuple):
-    """Checked rows, as (rows, inputs) and (rows, outputs). They are a copy of the caller's."""
-
-    inputs: Array
-    targets: Array
-
-    def taken(self, rows: Array) -> "Examples":
-        return Examples(self.inputs.take(rows, axis=0), self.targets.take(rows, axis=0))
-
-
-def checked_examples(network: Network, rows: Data, targets: Data) -> Examples:
-    checked = checks.checked_inputs(network, rows)
-    return Examples(checked, checks.checked_targets(network, targets, len(checked)))
+from neurosim.scoring.task import Task
 
 
 def with_validation(
     network: Network, examples: Examples, validation: Any
 ) -> tuple[Examples, Examples | None]:
-    """Return the training rows and the validation rows, given None, a share or (X, Y)."""
+    """Return copies of the training and the validation rows, given None, a share or (X, Y)."""
     if isinstance(validation, tuple | list) and len(validation) == 2:
         try:
-            return examples, checked_examples(network, *validation)
+            return examples.copied(), checked_examples(network, *validation).copied()
         except NeurosimError as refusal:
             raise NeurosimError(f"in the validation rows, {refusal}") from None
     if validation is None or not inputs.number(validation, "the validation share", 0, below=1):
-        return examples, None
+        return examples.copied(), None
     count = len(examples.inputs)
     kept, held = split_rows(count, validation, network.seed, class_numbers(examples.targets))
     return examples.taken(kept), examples.taken(held)
@@ -44,13 +30,15 @@ def with_validation(
 
 def class_numbers(targets: Array) -> Array | None:
     """Number each row's class, if the targets are classes that a split can share out."""
-    if not (np.isin(targets, (0, 1)).all() or np.isin(targets, (-1, 1)).all()):
+    task = Task.of_targets(targets)
+    if task.kind == "regression":
         return None
+    if task.kind != "multilabel":  # in the order that sorting the rows would give, but quickly
+        return task.classes(targets[:, ::-1])[:, 0]
     _, numbers, sizes = np.unique(targets, axis=0, return_inverse=True, return_counts=True)
     # A split keeps a rare class for training. With several labels a row, most combinations may be
     # rare, and validation would be left with only the common ones.
-    is_multilabel = targets.shape[1] > 1 and ((targets == 1).sum(axis=1) != 1).any()
-    return None if is_multilabel and sizes.min() < 10 else numbers.ravel()
+    return None if sizes.min() < 10 else numbers.ravel()
 
 
 def split_rows(

@@ -1,0 +1,122 @@
+"""The numbers behind each picture of a network's answers."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from neurosim import datasets, inputs
+from neurosim.building.examples import Examples
+from neurosim.errors import NeurosimError
+from neurosim.inputs import Array
+from neurosim.network.network import Network
+from neurosim.scoring import metrics
+from neurosim.scoring.task import Task
+from neurosim.training.firing import EVERYONE, outputs_of
+
+MOST_POINTS = 2000
+LARGEST = 1e100  # A run that diverges can leave numbers that no axis can be worked out for.
+
+
+def sample(count: int) -> Array:
+    """Which rows to draw: all of them, or as many as can be told apart, evenly through."""
+    return np.linspace(0, count - 1, min(count, MOST_POINTS)).round().astype(int)
+
+
+class Plane:
+    """A grid over the one or two original inputs, with any derived inputs worked out on it."""
+
+    def __init__(self, rows: Array, steps: int, names: Sequence[str] = ()) -> None:
+        found = datasets.features_in(rows)
+        if found is None:
+            raise NeurosimError(
+                f"a map has two axes, but these rows have {rows.shape[1]} inputs. "
+                "Use plot_confusion or plot_hidden, or derive the others with with_features."
+            )
+        self.dimensions, self.derived = found
+        self.points, self.names = rows[:, : self.dimensions], list(names or ("x1", "x2"))
+        low, high = self.points.min(axis=0), self.points.max(axis=0)
+        margin = np.where(high > low, high - low, 1.0) * (0.3 if len(rows) <= 8 else 0.08)
+        self.limits = list(zip(low - margin, high + margin, strict=True))
+        steps = steps if self.dimensions == 2 else 300
+        self.ticks = [np.linspace(low, high, steps) for low, high in self.limits]
+        self.shape = (steps if self.dimensions == 2 else 1), steps
+        grid = np.column_stack([part.ravel() for part in np.meshgrid(*self.ticks)])
+        self.rows = datasets.with_features(grid, *self.derived)  # for each point of the grid
+
+    def fields(self, outputs: Array) -> Array:
+        """From (points, neurons) to a grid for each neuron."""
+        return np.asarray(np.nan_to_num(outputs).clip(-LARGEST, LARGEST).T.reshape(-1, *self.shape))
+
+    def neuron_maps(self, network: Network) -> Array:
+        """A grid for every neuron, the inputs first, scaled to lie between −1 and 1."""
+        fields = self.fields(np.hstack([self.rows, outputs_of(network, self.rows, EVERYONE)]))
+        return np.asarray(fields / np.maximum(abs(fields).max(axis=(1, 2), keepdims=True), 1.0))
+
+
+class AnswerView:
+    """The kind of picture that suits some rows: "curve", "map", "confusion" or "scatter".
+
+    `column` chooses the output to map, where the outputs answer separate questions.
+    """
+
+    def __init__(
+        self, examples: Examples, task: Task, steps: int, names: Sequence[str] = (), column: int = 0
+    ) -> None:
+        rows, self.targets = examples
+        self.task, self.class_names = task, task.class_names(self.targets.shape[1])
+        self.plane = Plane(rows, steps, names) if datasets.features_in(rows) else None
+        self.column = None if task.kind == "multiclass" else column
+        if self.plane:
+            self.kind, self.rows = "curve" if self.plane.dimensions == 1 else "map", self.plane.rows
+        elif self.class_names:
+            self.kind, self.rows = "confusion", rows
+        else:
+            self.kind, (self.rows, self.targets) = "scatter", examples.taken(sample(len(rows)))
+
+    @property
+    def truths(self) -> Array:
+        """What colours each row's point on a map: its class, or its target."""
+        values = self.task.classes(self.targets) if self.class_names else self.targets
+        return values[:, self.column or 0]
+
+    def answers(self, network: Network) -> Array:
+        """A map's grids, a confusion matrix, or else the outputs as (rows, outputs)."""
+        outputs = outputs_of(network, self.rows)
+        if self.kind == "confusion":
+            return confusion_counts(self.task, outputs, self.targets)
+        if self.kind == "map" and self.plane:
+            fields = self.plane.fields(
+                outputs if self.column is None else outputs[:, [self.column]]
+            )
+            return _leads(fields, self.task.cut) if self.class_names else fields
+        return outputs
+
+
+def _leads(fields: Array, cut: float) -> Array:
+    """For each class, how far it leads the best of the others; below 0 where it trails."""
+    if len(fields) == 1:
+        lead = (fields[0] - cut) / (1 - cut) + 1e-12  # A tie is class 1.
+        return np.array([-lead, lead])
+    second, best = np.sort(fields, axis=0)[-2:]
+    return np.asarray(np.where(fields == best, best - second, fields - best))
+
+
+def confusion_counts(task: Task, outputs: Array, targets: Array) -> Array:
+    """The confusion matrix; with several labels a row, all of theirs added up."""
+    counts = np.array(metrics.confusion(task, outputs, targets))
+    return np.asarray(counts.sum(axis=0) if counts.ndim == 3 else counts)
+
+
+def hidden_points(network: Network, rows: Array, layer: int | None) -> tuple[Array, list[str]]:
+    """Two numbers for each row, and their names: a layer's neurons, or its widest spread."""
+    last = len(network.layers) - 2
+    if not last:
+        raise NeurosimError("this network has no hidden layer. Try NetworkModel([2, 2, 1]).")
+    index = last if layer is None else inputs.whole(layer, "layer", 1, last)
+    values = outputs_of(network, rows, slice(index - 1, index))
+    names = [f"a({neuron.name})" for neuron in network.layers[index].neurons]
+    if len(names) <= 2:
+        return np.pad(values, ((0, 0), (0, 2 - len(names)))), [*names, ""][:2]
+    centred = values - values.mean(axis=0)
+    directions = np.linalg.eigh(centred.T @ centred).eigenvectors[:, :-3:-1]
+    return centred @ directions, [f"widest spread of {len(names)} neurons", "next widest"]

@@ -1,0 +1,90 @@
+"""A Run: the figures of one call of train(), and the way back into any moment of it."""
+
+from typing import Any, Self
+
+from neurosim import inputs
+from neurosim.building.examples import Examples
+from neurosim.errors import NeurosimError
+from neurosim.scoring.task import Task
+from neurosim.tracing.step import Step
+from neurosim.training.plan import Plan
+from neurosim.training.replay import Replay
+from neurosim.training.stepping import try_step
+
+
+class Run:
+    """`loss[e]` is the mean loss met during epoch e, counted from 0."""
+
+    def __init__(self, replay: Replay, task: Task) -> None:
+        self._replay: Replay | None = replay
+        self.plan: Plan = replay.plan
+        self.task, self.engine, self.first_epoch = task, replay.plan.engine, replay.first_epoch
+        self.loss: list[float] = []
+        self.accuracy: list[float] = []  # empty unless the targets are classes
+        self.validation_loss: list[float] = []  # measured at the end of each epoch
+        self.validation_accuracy: list[float] = []
+        self.stop_reason = "running"
+        self.epochs = 0  # how many were completed
+        self.kept_epoch = 0  # The model was left as it was after this many; see `patience`.
+
+    @property
+    def curves(self) -> dict[str, list[float]]:
+        return {
+            "loss": self.loss,
+            "accuracy": self.accuracy,
+            "validation loss": self.validation_loss,
+            "validation accuracy": self.validation_accuracy,
+        }
+
+    def latest_figures(self) -> str:
+        """The last epoch's figures, short enough for a progress bar."""
+        return "  ".join(
+            f"{name.replace('validation', 'val').replace('accuracy', 'acc')} {curve[-1]:.3g}"
+            for name, curve in self.curves.items()
+            if curve
+        )
+
+    @property
+    def can_replay(self) -> bool:
+        return self._replay is not None
+
+    @property
+    def replay(self) -> Replay:
+        if self._replay is None:
+            raise NeurosimError(
+                "this history came from a pickle, which keeps its curves but not its rows, so it "
+                "cannot be replayed or examined. reset() the model and train it again."
+            )
+        return self._replay
+
+    @property
+    def examples(self) -> Examples:
+        return self.replay.examples
+
+    @property
+    def validation(self) -> Examples | None:
+        return self.replay.validation
+
+    def model_at(self, epoch: int) -> Any:
+        """Return a copy of the model as it was after this many epochs of this run."""
+        epoch = inputs.whole(epoch, "epoch", at_least=0, at_most=self.epochs)
+        return next(self.replay.moments([epoch]))[0]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_replay": None}  # The rows may be large, and they may be private.
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self  # The past does not change, so a copy of the model can share it.
+
+
+def step_at(run: Run, epoch: int, batch: int) -> Step:
+    """Make one update of the run again, on the objects."""
+    last_epoch = run.epochs if run.stop_reason == "diverged" else run.epochs - 1
+    epoch = inputs.whole(epoch, "epoch", at_least=0, at_most=last_epoch)
+    batches = run.replay.batches(epoch)
+    batch = inputs.whole(batch, "batch", at_least=0, at_most=len(batches) - 1)
+    network, examples = (
+        next(run.replay.moments([epoch], batch))[0],
+        run.examples.taken(batches[batch]),
+    )
+    return try_step(network, examples, run.plan.optimizer, run.plan.penalty)[0]
