@@ -38,17 +38,8 @@ FEATURES: dict[str, Callable[[Array], Array]] = {
 
 # Which of a clock display's seven bars each digit lights, and where each bar lies on 7 × 5 pixels.
 DIGIT_BARS = [
-    "abcdef",
-    "bc",
-    "abdeg",
-    "abcdg",
-    "bcfg",
-    "acdfg",
-    "acdefg",
-    "abc",
-    "abcdefg",
-    "abcdfg",
-]
+    "abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "acdefg", "abc", "abcdefg", "abcdfg",
+]  # fmt: skip
 BARS: dict[str, Any] = {
     "a": np.s_[0, :], "g": np.s_[3, :], "d": np.s_[6, :],
     "f": np.s_[:4, 0], "b": np.s_[:4, 4], "e": np.s_[3:, 0], "c": np.s_[3:, 4],

@@ -1,5 +1,6 @@
 """NetworkModel: the front door. Each method checks what it is given, and delegates."""
 
+import copy
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, overload
@@ -37,7 +38,7 @@ from neurosim.scoring.task import Task
 from neurosim.tracing.gradient_check import GradientCheck
 from neurosim.tracing.step import forward_only
 from neurosim.training import firing, probes, state
-from neurosim.training.loop import Callback, Loop
+from neurosim.training.loop import Callback, Loop, check_callback
 from neurosim.training.plan import Plan, choose_engine
 from neurosim.training.replay import Replay
 from neurosim.training.stepping import try_step
@@ -298,6 +299,7 @@ class NetworkModel(Network):
         given = checked_examples(self, X, Y)
         checks.check_objects(self)
         checks.check_can_learn(self)
+        check_callback(on_epoch)
         output = self.output_neurons[0].activation
         plan = Plan(
             epochs,
@@ -311,9 +313,11 @@ class NetworkModel(Network):
             target_loss,
             patience,
         )
-        self._remember_columns(X, Y, len(given.inputs))
-        rows = with_validation(self, given, validation)
+        named = copy.copy(self)  # Should anything still be refused, this model keeps no names.
+        remember_columns(named, X, Y, len(given.inputs))
+        rows = with_validation(named, given, validation)
         task = task or Task.of(output, np.concatenate([part.targets for part in rows if part]))
+        self._remember_columns(X, Y, len(given.inputs))
         history = History(Replay(self, state.state_of(self, plan.optimizer), plan, rows), task)
         Loop(self, history, on_epoch, progress).go()
         return history

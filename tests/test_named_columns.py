@@ -82,3 +82,26 @@ def test_reset_forgets_the_names_that_training_gave():
     model.reset()
     model.train(X.set_axis(["a", "b"], axis=1), Y, 1)
     assert model.column_names == ["a", "b"]
+
+
+def test_rows_and_single_columns_go_by_name_too(tmp_path):
+    model, turned = ns.NetworkModel([2, 1], seed=0), X.iloc[:, ::-1]
+    with pytest.raises(ns.NeurosimError, match="validation"):
+        model.train(turned, Y.tall, validation=20)
+    model.train(X, Y.tall, 20)
+    assert model.column_names == ["height", "mass"]
+    assert (
+        model.predict([row for _, row in turned.iterrows()]).tolist() == model.predict(X).tolist()
+    )
+    with pytest.raises(ns.NeurosimError, match="lacks 'tall'"):
+        model.evaluate(X, Y.heavy)
+    model.save(tmp_path / "model.json")
+    assert "lacks 'tall'" in evaluated(FRAME.drop(columns="tall"), tmp_path).stderr
+
+
+def test_any_label_is_a_name():
+    frame, targets = X.set_axis(["x2", "x1"], axis=1), pd.get_dummies(X.height > 0)
+    model = ns.NetworkModel([2, 2], output="softmax", seed=0)
+    model.train(frame, targets, 50)
+    right = model.evaluate(X.to_numpy(), Y.tall.to_numpy())
+    assert model.evaluate(frame, targets.iloc[:, ::-1]) == model.evaluate(frame, Y.tall) == right

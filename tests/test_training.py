@@ -231,6 +231,16 @@ def test_patience_keeps_the_best_weights():
     assert model.evaluate(*held_out)["loss"] == approx(min(history.validation_loss))
 
 
+def test_patience_keeps_a_model_that_existed_after_a_callback_rewires_it():
+    model, held_out = NetworkModel([2, 3, 1], seed=0), (MOONS[0], 1 - MOONS[1])
+
+    def meddle(epoch, history):
+        return epoch == 1 and model.connect("x1", "o1", 5)
+
+    history = model.train(*MOONS, 20, 1.0, patience=3, validation=held_out, on_epoch=meddle)
+    assert model.weights == history.model_at(history.kept_epoch).weights
+
+
 def test_target_loss_stops_at_the_first_epoch_to_reach_it():
     history = NetworkModel([2, 5, 1], seed=0).train(*XOR, target_loss=0.2)
     assert history.stop_reason == "target_loss"

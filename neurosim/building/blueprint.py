@@ -123,10 +123,8 @@ class Blueprint:
 
     def _wire(self, layer: NeuralLayer, pulses: list[Pulse], activation: Activation) -> None:
         """Make a layer's neurons, each with a dendrite to every pulse."""
-        starts, has_bias = (
-            self._starts(layer, len(pulses), activation),
-            layer.initial_bias is not None,
-        )
+        starts = self._starts(layer, len(pulses), activation)
+        has_bias = layer.initial_bias is not None
         store = WeightStore(pulses, starts, layer.learnable, has_bias, layer.learn_bias)
         rows = range(layer.count)
         if layer.neuron_type is Neuron and layer.count * len(pulses) >= LARGE:

@@ -13,7 +13,6 @@ from neurosim.errors import NeurosimError, some_of
 from neurosim.inputs import Array, Data
 from neurosim.maths.activations import SOFTMAX
 from neurosim.network.network import Network
-from neurosim.network.neuron import Neuron
 
 
 class Examples(NamedTuple):
@@ -43,17 +42,17 @@ def checked_inputs(network: Network, rows: Data) -> Array:
     """Return the rows as (rows, inputs). They may be the caller's own, of any type of number."""
     check_complete(len(network.layers))
     neurons = network.input_neurons
-    given = _labels(rows, is_row=len(neurons) > 1)
-    rows = _in_order(rows, given, network.column_names, neurons, "X")
+    rows = _in_order(rows, network.column_names, len(neurons) > 1, "X")
     return inputs.input_rows(rows, len(neurons), (neuron.name for neuron in neurons))
 
 
 def checked_targets(network: Network, targets: Data, row_count: int) -> Array:
     """Return the targets as (rows, outputs), if the outputs can reach them."""
     neurons, activation = network.output_neurons, network.output_neurons[0].activation
-    given = _labels(targets, is_row=row_count == 1)
-    if len(given) > 1:  # One column cannot be out of order, whatever it is called.
-        targets = _in_order(targets, given, network.target_names, neurons, "Y")
+    is_row, known = row_count == 1 and len(neurons) > 1, network.target_names
+    # A softmax takes one column of class numbers, or a column for each class. Those differ in name.
+    if activation is not SOFTMAX or (len(known) == 1) == (len(_labels(targets, is_row)) == 1):
+        targets = _in_order(targets, known, is_row, "Y")
     names = [neuron.name for neuron in neurons]
     checked = inputs.target_rows(targets, row_count, names, classes=activation is SOFTMAX)
     if not any(is_overridden(neuron, "fire") for neuron in neurons):
@@ -67,35 +66,31 @@ def checked_targets(network: Network, targets: Data, row_count: int) -> Array:
 
 def remember_columns(network: Network, rows: Data, targets: Data, row_count: int) -> None:
     """Keep the names of the columns that are being learned from, unless they are known."""
-    last = network.output_neurons
+    names = _labels(targets, is_row=row_count == 1 and len(network.output_neurons) > 1)
+    if len(names) > len(network.target_names) == 1 and network.target_names[0] not in names:
+        network.target_names = ()  # Class numbers have given way to a column for each class.
     network.column_names = input_names(network, rows)
-    columns = _labels(targets, is_row=row_count == 1 and len(last) > 1)
-    if not columns and getattr(targets, "name", None) is not None:  # a Series
-        columns = [targets.name]
-    network.target_names = _names_to_keep(network.target_names, columns, last)
+    network.target_names = _names_to_keep(network.target_names, names)
 
 
 def input_names(network: Network, rows: Data) -> Sequence[str]:
     """What the inputs are called: by the columns that it learned from, or else by these."""
-    neurons = network.input_neurons
-    return _names_to_keep(network.column_names, _labels(rows, is_row=len(neurons) > 1), neurons)
+    return _names_to_keep(network.column_names, _labels(rows, len(network.input_neurons) > 1))
 
 
-def _names_to_keep(
-    known: Sequence[str], given: list[object], neurons: list[Neuron]
-) -> Sequence[str]:
-    names = [str(label) for label in given]
-    is_settled = not are_positions(known) and (len(known) == len(neurons) or len(names) == 1)
-    if is_settled or not names or set(names) == set(known):
-        return known
-    places = find_columns([neuron.name for neuron in neurons], names)
-    return names if None in places else [names[place or 0] for place in places]
+def _names_to_keep(known: Sequence[str], names: list[str]) -> Sequence[str]:
+    return names if names and are_positions(known) and set(names) != set(known) else known
 
 
-def _labels(data: Data, is_row: bool) -> list[object]:
-    """The labels of a DataFrame's columns, or of a Series that stands for one row of it."""
-    labels = getattr(data, "columns", getattr(data, "index", None) if is_row else None)
-    return [] if labels is None or callable(labels) else list(labels)
+def _labels(data: Data, is_row: bool) -> list[str]:
+    """The names in a DataFrame, in a list of its rows, or in a Series: one row, or one column."""
+    if isinstance(data, list | tuple):
+        return _labels(data[0], is_row=True) if data and hasattr(data[0], "iloc") else []
+    if hasattr(data, "columns"):
+        return [str(label) for label in data.columns]
+    if is_row and hasattr(data, "iloc"):
+        return [str(label) for label in data.index]
+    return [] if getattr(data, "name", None) in (None, "") else [str(data.name)]
 
 
 def are_positions(names: Sequence[str]) -> bool:
@@ -103,25 +98,22 @@ def are_positions(names: Sequence[str]) -> bool:
     return all(name == str(position) for position, name in enumerate(names))
 
 
-def _in_order(
-    data: Data, given: list[object], known: Sequence[str], neurons: list[Neuron], what: str
-) -> Data:
+def _in_order(data: Data, known: Sequence[str], is_row: bool, what: str) -> Data:
     """Pick the columns that the network knows by name, in its own order."""
-    names = [str(label) for label in given]
-    if not names:
-        return data
-    has_names = len(known) == len(neurons)
-    wanted = known if has_names else [neuron.name for neuron in neurons]
-    places = find_columns(wanted, names)
-    missing = [name for name, place in zip(wanted, places, strict=True) if place is None]
-    if not missing:
-        is_in_order = places == list(range(len(names)))
-        return data if is_in_order else data[[given[place or 0] for place in places]]
+    names = _labels(data, is_row)
+    if names and isinstance(data, list | tuple):
+        return [_in_order(row, known, True, what) for row in data]
     if len(set(names)) < len(names):
         raise NeurosimError(f"two columns of {what} have one name. Give each its own.")
-    if are_positions(names) or not has_names or are_positions(known):
+    places = find_columns(known, names) if names else []
+    if not places or places == list(range(len(names))):
+        return data
+    if None not in places:
+        return data.take(places, axis=data.ndim - 1) if hasattr(data, "iloc") else data[:, places]
+    if are_positions(names) or are_positions(known):
         return data  # One side has no names, so there is only the order to go by.
+    missing = [repr(name) for name, place in zip(known, places, strict=True) if place is None]
     raise NeurosimError(
-        f"{what} lacks {some_of(map(repr, missing))}, which this network learned from. It has: "
+        f"{what} lacks {some_of(missing)}, which this network learned from. It has: "
         f"{some_of(names, 12)}. Rename them, or to go by their order, give {what}.to_numpy()."
     )

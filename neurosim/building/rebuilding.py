@@ -26,10 +26,8 @@ def blank_layers(record: NetworkRecord) -> list[NeuralLayer]:
 def fill_in(network: Network, record: NetworkRecord) -> None:
     """Give a network of blank layers the record's names, wiring and weights."""
     network.seed = record.seed
-    network.column_names, network.target_names = (
-        list(record.column_names),
-        list(record.target_names),
-    )
+    network.column_names = list(record.column_names)
+    network.target_names = list(record.target_names)
     earlier: dict[str, Neuron] = {}
     for layer, described in zip(network.layers, record.layers, strict=True):
         layer.name, layer.initial_weight = described.name, None

@@ -142,10 +142,8 @@ def neuron_record(neuron: Neuron) -> NeuronRecord:
         pulses = [dendrite.input_pulse for dendrite in neuron.dendrites]
         learnable = [bool(dendrite.learnable) for dendrite in neuron.dendrites]
         learn_bias = neuron.learn_bias
-    sources, bias = (
-        tuple([pulse.name for pulse in pulses]),
-        neuron.bias if neuron.has_bias else None,
-    )
+    sources = tuple([pulse.name for pulse in pulses])
+    bias = neuron.bias if neuron.has_bias else None
     return NeuronRecord(neuron.name, sources, neuron.weights, tuple(learnable), bias, learn_bias)
 
 

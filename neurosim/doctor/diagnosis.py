@@ -155,11 +155,9 @@ def _held_back(exam: Examination) -> Iterator[Finding]:
 
 def _stalled_or_unfinished(exam: Examination) -> Finding:
     """A plateau and a local minimum look alike, so try going on, and see."""
-    history, fall, trial = (
-        exam.history,
-        exam.late_fall,
-        exam.adam_trial(exam.history.plan.penalty),
-    )
+    history = exam.history
+    fall = exam.late_fall
+    trial = exam.adam_trial(exam.history.plan.penalty)
     evidence = "No epoch was finished."
     if history.loss:
         evidence = f"The loss ended at {history.loss[-1]:.4g}, having changed by {-fall:+.2%} over "

@@ -27,7 +27,7 @@ from neurosim.training.run import Run
 
 TRIAL_RATE, TRIAL_BATCH, TRIAL_UPDATES = 0.02, 32, 2000
 QUICK_WORK = 1_000_000  # parameters × updates that take no time to speak of
-MOST_VALUES = 1_000_000  # rows × inputs; of wide rows, fewer are looked at
+MOST_VALUES = 200_000  # rows × inputs; of wide rows, fewer are looked at
 
 
 class Trial(NamedTuple):

@@ -44,11 +44,9 @@ def _names(layer: NeuralLayer, chosen: Array) -> list[str]:
 def dead(exam: Examination) -> Iterator[Finding]:
     if not any(neuron.activation.name == "relu" for neuron in exam.network.neurons):
         return
-    rows, dead, total = (
-        exam.history.examples.inputs[:: len(exam.history.examples.inputs) // 20_000 + 1],
-        list[str](),
-        0,
-    )
+    rows = exam.history.examples.inputs[:: len(exam.history.examples.inputs) // 20_000 + 1]
+    dead = list[str]()
+    total = 0
     for layer, fired in exam.by_layer(exam.network, rows):
         is_off = fired.sums.max(axis=1) <= 0
         fatal_share = 0.75 if exam.late_fall > 0.02 else 0.5

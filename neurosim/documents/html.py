@@ -55,7 +55,7 @@ def _block(block: Block) -> str:
             return _block(Table(["Name", "Rule", "Numbers", "Result"], block.equations))
         case Table():
             sides = ["right" if numeric else "left" for numeric in block.numeric_columns()]
-            head = _row(block.headers, "th", sides) * any(block.headers)
+            head = _row(block.headers, "th", sides) if any(block.headers) else ""
             body = "\n".join(_row(row, "td", sides) for row in block.rows)
             return f"<table><thead>{head}</thead><tbody>\n{body}\n</tbody></table>"
 

@@ -88,7 +88,7 @@ def render(blocks: Sequence[Block]) -> str:
 def _block(block: Block) -> str:
     match block:
         case Heading():
-            return rf"\{'sub' * (block.level > 1)}section*{{{escape(block.text)}}}"
+            return rf"\{'sub' if block.level > 1 else ''}section*{{{escape(block.text)}}}"
         case Text():
             return escape(block.text)
         case Picture():

@@ -45,10 +45,12 @@ def weight_table(network: NetworkRecord, digits: int = 4) -> list[Block]:
 def _neuron_row(neuron: NeuronRecord, digits: int) -> list[str]:
     links = zip(neuron.sources, neuron.weights, neuron.learnable, strict=True)
     weights = [
-        f"w({source},{neuron.name})={short(weight, digits)}{'*' * (not is_free)}"
+        f"w({source},{neuron.name})={_starred(weight, digits, is_free)}"
         for source, weight, is_free in links
     ]
-    bias = (
-        "-" if neuron.bias is None else short(neuron.bias, digits) + "*" * (not neuron.learn_bias)
-    )
+    bias = "-" if neuron.bias is None else _starred(neuron.bias, digits, neuron.learn_bias)
     return [neuron.name, bias, ", ".join(weights) or "-"]
+
+
+def _starred(value: float, digits: int, learns: bool) -> str:
+    return short(value, digits) + ("" if learns else "*")

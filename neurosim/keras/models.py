@@ -288,10 +288,8 @@ class Sequential:
 
     def set_weights(self, weights: Sequence[Data]) -> None:
         given = [inputs.numbers_in(array, "the weights") for array in weights]
-        expected, shapes = (
-            [array.shape for array in self.get_weights()],
-            [array.shape for array in given],
-        )
+        expected = [array.shape for array in self.get_weights()]
+        shapes = [array.shape for array in given]
         if shapes != expected:
             raise NeurosimError(f"got weights of the shapes {shapes}, but expected {expected}.")
         arrays, kernels, biases = iter(given), [], []

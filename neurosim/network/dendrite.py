@@ -4,7 +4,7 @@ The loss, L, says how wrong the network is. The gradient of any number, written 
 how fast the loss would rise if that number rose.
 """
 
-from neurosim import inputs
+from neurosim import inputs  # It checks arguments, and has nothing to do with input neurons.
 
 
 class Pulse:

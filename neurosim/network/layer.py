@@ -47,7 +47,7 @@ class NeuralLayer:
             neuron.output_pulse.value = share
 
     def optimize(self, learning_rate: float, delta: float) -> None:
-        """Nudge every learnable weight by hand, with no gradient: w ← w + learning_rate · delta."""
+        """Nudge every learnable weight by hand. Here delta is any amount you like, and not δ."""
         nudge = inputs.positive(learning_rate, "learning_rate") * inputs.number(delta, "delta")
         if not self.neurons:
             if self.initial_weight is None:

@@ -33,9 +33,9 @@ class Network:
 
     def backward(self, targets: Sequence[float], loss: Loss | None = None) -> None:
         """Find each neuron's δ = ∂L/∂z, last first, and add this example to the gradients."""
-        hidden = self.firing_order[: -len(self.output_neurons)]
+        hidden = self.firing_order[: -len(self.output_neurons)]  # The outputs fire last.
         for neuron in self.input_neurons + hidden:
-            neuron.output_pulse.gradient = 0.0
+            neuron.output_pulse.gradient = 0.0  # Pulses start afresh; dendrites keep adding.
         self._find_output_deltas(targets, loss or self.loss)
         for neuron in self.output_neurons:
             neuron.pass_back()
@@ -45,12 +45,15 @@ class Network:
             neuron.pass_back()
 
     def _find_output_deltas(self, targets: Sequence[float], loss: Loss) -> None:
-        """The loss gives ∂L/∂a from an output, a, and its target, y. Then δ = ∂L/∂a · f′(z)."""
-        outputs, count = self.output_neurons, len(targets)
+        """The loss gives ∂L/∂a from an output, a, and its target, y. Then δ = ∂L/∂a · slope."""
+        outputs, count = (
+            self.output_neurons,
+            len(targets),
+        )  # Some losses are a mean over the outputs.
         for index, neuron in enumerate(outputs):
             a, y = neuron.output_pulse.value, targets[index]
             neuron.output_pulse.gradient = loss.gradient(a, y, count)
-            if loss.gives_delta:  # For a cross-entropy, that product cancels down to a − y.
+            if loss.gives_delta:  # For a cross-entropy, derivative is δ itself, which is a − y.
                 neuron.delta = loss.derivative(a, y, count)
             else:
                 neuron.delta = neuron.output_pulse.gradient * neuron.slope()
@@ -74,7 +77,7 @@ class Network:
 
     @cached_property  # A cached property is worked out once, and then kept.
     def firing_order(self) -> list[Neuron]:
-        """The hidden and output neurons, each after all that feed it: a topological order."""
+        """Have networkx sort the neurons so each follows all that feed it, and drop the inputs."""
         graph = self.graph
         names = nx.lexicographical_topological_sort(graph, lambda name: graph.nodes[name]["layer"])
         return [graph.nodes[name]["neuron"] for name in names][len(self.input_neurons) :]

@@ -11,7 +11,7 @@ BIAS = "bias"
 
 
 class Neuron:
-    """Its activation, f, is a step if a threshold is given, and otherwise a sigmoid.
+    """Its activation, f, is a sigmoid by default. With a threshold, it jumps from 0 to 1 there.
 
     >>> neuron = Neuron([Dendrite(Pulse(1), 0.6), Dendrite(Pulse(1), 0.6)], threshold=1)
     >>> neuron.fire()
@@ -28,14 +28,14 @@ class Neuron:
         self.output_pulse.value = self.activation.function(weighted_sum)
 
     def slope(self) -> float:
-        """How fast the output changes with the weighted sum: ∂a/∂z = f′(z)."""
+        """How fast the output changes with the weighted sum: ∂a/∂z."""
         slope: float = self.activation.slope(self.weighted_sum, self.output_pulse.value)
         return slope
 
     def pass_back(self) -> None:
         """Share δ out. In w·x, a change in w counts x times over, and a change in x, w times."""
         delta = self.delta
-        self.bias_dendrite.gradient += delta
+        self.bias_dendrite.gradient += delta  # ∂L/∂b = δ·1: a bias is a weight whose x is 1
         for dendrite in self.dendrites:
             pulse = dendrite.input_pulse
             dendrite.gradient += delta * pulse.value  # ∂L/∂w = δ·x

@@ -58,7 +58,7 @@ def move_weights(dendrites: list[Dendrite], learning_rate: float) -> None:
 def move_weights_with_memory(
     dendrites: list[Dendrite], optimizer: Optimizer, memory: Memory
 ) -> None:
-    """Momentum, RMSprop and Adam size each step by that weight's earlier gradients too."""
+    """Optional: other optimizers, such as Adam, size each step by earlier gradients too."""
     for dendrite, numbers in zip(dendrites, memory.numbers, strict=True):
         if dendrite.learnable:
             step = optimizer.descent(dendrite.gradient, numbers, memory.updates)
@@ -66,7 +66,7 @@ def move_weights_with_memory(
 
 
 def add_penalty(dendrites: list[Dendrite], penalty: Penalty) -> None:
-    """With l1 or l2, each weight is also pulled towards 0. Biases are left alone."""
+    """Optional: also pull each weight towards 0, so that none grows large. Biases are left."""
     for dendrite in dendrites:
         if dendrite.input_pulse.name != BIAS:
             dendrite.gradient += penalty.gradient(dendrite.synaptic_weight)

@@ -26,10 +26,8 @@ def above_summaries(body: list[Row], labels_by_column: list[Counter[str] | None]
     for start in reversed(range(max(end - MOST_SUMMARIES, 2), end)):
         row, above = body[start], body[:start]
         index, text = first_cell(row)
-        key, labels = (
-            label_key(text),
-            labels_by_column[index] if index < len(labels_by_column) else None,
-        )
+        key = label_key(text)
+        labels = labels_by_column[index] if index < len(labels_by_column) else None
         if not STATISTIC.search(key) or (labels and labels[key] > 1):
             return above if _is_exact_total(row, above) else body[:end]
         if TOTAL.fullmatch(key) or _sums_up(row, above):

@@ -31,7 +31,7 @@ def _rows(codings: Sequence[Input | Target], letter: str) -> Iterator[list[str]]
     for coding in codings:
         last = first + coding.width - 1
         neurons = f"{letter}{first}" + (f"-{letter}{last}" if last > first else "")
-        yield [coding.name, neurons, "target: " * (letter == "o") + _meaning(coding)]
+        yield [coding.name, neurons, ("target: " if letter == "o" else "") + _meaning(coding)]
         first = last + 1
 
 

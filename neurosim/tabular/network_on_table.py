@@ -47,13 +47,13 @@ class NetworkOnTable:
 
     def _target_widths(self) -> list[int]:
         takes_class_numbers = self.network.output_neurons[0].activation.name == "softmax"
-        return [len(self.output_names)] + [1] * takes_class_numbers
+        return [len(self.output_names), 1] if takes_class_numbers else [len(self.output_names)]
 
     def examples(self, source: Any, **reading: Any) -> Examples:
         table, names, others = self._read(source, reading)
         if known := _matched(table, self.network.target_names or self.output_names):
             others = known
-        elif len(others) > 1:
+        elif len(others) > 1 or len(self.network.target_names) == 1:
             _check_order_will_do(table, self.network.target_names)
         if len(others) not in self._target_widths():
             raise NeurosimError(

@@ -28,10 +28,8 @@ def task_of(schema: Schema) -> Task:
 
 def metrics_of(network: NetworkModel, schema: Schema, examples: Examples) -> Metrics:
     """Return the metrics of NetworkModel.evaluate, with the mse in the targets' own units."""
-    metrics, outputs = (
-        evaluate(network, examples, task_of(schema)),
-        network.predict(examples.inputs),
-    )
+    metrics = evaluate(network, examples, task_of(schema))
+    outputs = network.predict(examples.inputs)
     if schema.task == "regress":
         scales = [coding.scale for coding in schema.targets if isinstance(coding, Numbers)]
         return measure(REGRESSION, outputs * scales, examples.targets * scales, metrics["loss"])

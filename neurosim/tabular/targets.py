@@ -20,7 +20,7 @@ MOST_CLASSES = 1000
 def named_columns(table: Table, given: Any) -> list[str]:
     """Return the names of one column or several, given by name or by position from 1."""
     is_many = isinstance(given, Iterable) and not isinstance(given, str)
-    columns = list(given) if is_many else [given] * (given is not None)
+    columns = list(given) if is_many else [] if given is None else [given]
     if len(columns) == len(table.rows) > len(set(map(str, columns))) + 1:
         raise NeurosimError(
             f"got {len(columns):,} values, one for each row, but expected the name of a column. "

@@ -149,11 +149,9 @@ class Wording:
 
     def _activation(self, place: Place) -> Worded:
         layer, example = self.step.before.layer_of[place.neuron], self.step.passes[place.row or 0]
-        z, a, activation = (
-            example.sums[place.neuron],
-            example.values[place.neuron],
-            layer.activation,
-        )
+        z = example.sums[place.neuron]
+        a = example.values[place.neuron]
+        activation = layer.activation
         if activation is SOFTMAX:
             powers = self._sum([f"exp({self._number(example.sums[name])})" for name in layer.names])
             return "exp(z) / Σ exp(z)", f"exp({self._number(z)}) / ({powers})", a

@@ -76,7 +76,8 @@ class Routes:
         pulse = (
             f"a({source})" if source in step.before.neurons else "1" if source == BIAS else source
         )
-        factors = [(f"1/{rows}", 1 / rows)] * (rows > 1) + [(pulse, step.pulse(source, self.row))]
+        factors = [(f"1/{rows}", 1 / rows)] if rows > 1 else []
+        factors.append((pulse, step.pulse(source, self.row)))
         for name, onward in itertools.pairwise(names):
             factors.append((f"f′({name})", example.slopes[name]))
             factors.append((f"w({name},{onward})", step.before.parameters[name, onward]))

@@ -69,10 +69,8 @@ def evaluate(network: Network, examples: Examples, task: Task | None = None) -> 
     """Fire the rows and measure the answers. Unless a task is given, the targets decide it."""
     fired, output = fire_rows(network, examples.inputs), network.output_neurons[0].activation
     loss = fired.mean_loss(network.loss, examples.targets)
-    task, are_chances = (
-        task or Task.of(output, examples.targets),
-        output.name in ("sigmoid", "softmax"),
-    )
+    task = task or Task.of(output, examples.targets)
+    are_chances = output.name in ("sigmoid", "softmax")
     return measure(task, fired.outputs.T, examples.targets, loss, are_chances)
 
 

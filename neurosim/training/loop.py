@@ -35,7 +35,6 @@ class Loop:
         on_epoch: Callback | None = None,
         progress: bool | None = False,
     ) -> None:
-        _check_callback(on_epoch)
         self.model, self.run, self.plan, self.on_epoch = model, run, run.plan, on_epoch
         self.state = self.best = run.replay.checkpoints[0].state
         self.loss, self.best_loss = model.loss, math.inf
@@ -101,10 +100,8 @@ class Loop:
     def _train(self, count: int) -> list[Array]:
         """Learn for so many epochs, and return the mean loss and the accuracy met in each."""
         examples, rows_met, totals = self.run.examples, 0, []
-        epochs, row_count = (
-            range(self.state.epochs, self.state.epochs + count),
-            len(examples.inputs),
-        )
+        epochs = range(self.state.epochs, self.state.epochs + count)
+        row_count = len(examples.inputs)
         for piece in self.plan.pieces(epochs, row_count):  # Several epochs are always one piece.
             self.progress.tick(self.done + rows_met / row_count)
             fired, rows = self.engine.learn(piece), np.concatenate(piece)
@@ -137,6 +134,8 @@ class Loop:
             new, self.loss = state_of(model, plan.optimizer), model.loss
             self.state = new.advanced(new.values, new.memory, new.updates, old.epochs)
             self.run.replay.keep_edit(model, self.state, is_rewired)
+            if is_rewired:  # The best weights so far were another network's.
+                self.best, self.best_loss = self.state, math.inf
             self.engine = start_engine(model, plan, self.state, self.run.examples)
 
     def _reason_to_stop(self) -> str | None:
@@ -172,7 +171,7 @@ class Loop:
         self.progress.close(self.done)
 
 
-def _check_callback(on_epoch: Callback | None) -> None:
+def check_callback(on_epoch: Callback | None) -> None:
     try:
         if on_epoch is not None:
             inspect.signature(on_epoch).bind(0, None)

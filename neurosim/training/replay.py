@@ -89,11 +89,9 @@ class Replay:
         for epoch in epochs:
             checkpoint = self._before(epoch)
             if checkpoint.network is not source:
-                source, network, reached = (
-                    checkpoint.network,
-                    copy_network(checkpoint.network, {}),
-                    -1,
-                )
+                source = checkpoint.network
+                network = copy_network(checkpoint.network, {})
+                reached = -1
             if checkpoint.state.epochs > reached or batches:
                 state = checkpoint.state
             if state.epochs < self.first_epoch + epoch or batches:

@@ -83,8 +83,6 @@ def step_at(run: Run, epoch: int, batch: int) -> Step:
     epoch = inputs.whole(epoch, "epoch", at_least=0, at_most=last_epoch)
     batches = run.replay.batches(epoch)
     batch = inputs.whole(batch, "batch", at_least=0, at_most=len(batches) - 1)
-    network, examples = (
-        next(run.replay.moments([epoch], batch))[0],
-        run.examples.taken(batches[batch]),
-    )
+    network = next(run.replay.moments([epoch], batch))[0]
+    examples = run.examples.taken(batches[batch])
     return try_step(network, examples, run.plan.optimizer, run.plan.penalty)[0]

@@ -110,10 +110,8 @@ class ClassSet:
     def open(folder: Path) -> "ClassSet":
         """Read back the very numbers that were handed out."""
         try:
-            sheets, model = (
-                json.loads((folder / NUMBERS).read_bytes())["sheets"],
-                load(folder / SHAPE),
-            )
+            sheets = json.loads((folder / NUMBERS).read_bytes())["sheets"]
+            model = load(folder / SHAPE)
             return ClassSet([_sheet_from(model, **numbers) for numbers in sheets])
         except (OSError, ValueError, TypeError, LookupError) as error:
             raise NeurosimError(

@@ -78,11 +78,13 @@ def _read_answers(
             )
             raise NeurosimError(f"{table.name}, line {line}: {fault}")
         found[name] = {key: row[column] for key, column in keys.items()}
-    return found, table.notes + [f"Not marked: the columns {some_of(others)}."] * bool(others)
+    if others:
+        table.notes.append(f"Not marked: the columns {some_of(others)}.")
+    return found, table.notes
 
 
 def _slips_in(marks: Marks) -> list[str]:
-    rounding = [ROUNDING] * any(mark.is_too_rough for mark in marks.values())
+    rounding = [ROUNDING] if any(mark.is_too_rough for mark in marks.values()) else []
     return [name for mark in marks.values() for name in mark.mistakes] + rounding
 
 

@@ -153,7 +153,7 @@ class Marker:
         def work(rounded_part: int | None = None) -> float:
             def rough(part: float) -> float:
                 parts.append(part)
-                return part + half_unit(self.decimals) * (len(parts) - 1 == rounded_part)
+                return part + half_unit(self.decimals) if len(parts) - 1 == rounded_part else part
 
             parts.clear()
             return replace(self.pencil, lookup=lookup, rough=rough).value(line, way)

@@ -32,10 +32,8 @@ def shape_for(
     """The network that a teacher describes. Two outputs are the fewest with a path to miss."""
     is_perceptron = part == "perceptron" or (activation and get_activation(activation).is_threshold)
     sizes = typed_sizes(layers or ("2,1" if is_perceptron else "2,2,2"))
-    activation, chosen = (
-        activation or ("step" if is_perceptron else "sigmoid"),
-        get_loss(loss or "half_sse"),
-    )
+    activation = activation or ("step" if is_perceptron else "sigmoid")
+    chosen = get_loss(loss or "half_sse")
     hidden = activation if len(sizes) > 2 else None
     return NetworkModel(sizes, hidden, chosen.needs or activation, chosen, seed=0)
 
@@ -97,11 +95,10 @@ def _faults(
     for line in lines:
         right, *ways = pencil.ways(line)
         values[line] = truth = pencil.value(line, right)
-        if line.kind == "z":
-            is_useless = _is_useless(pencil.network.layer_of[line.neuron].activation, truth)
-            total += USELESS * is_useless * (1 + abs(truth))  # A smaller |z| is nearer to use.
+        if line.kind == "z" and _is_useless(pencil.network.layer_of[line.neuron].activation, truth):
+            total += USELESS * (1 + abs(truth))  # A smaller |z| is nearer to use.
         if line.kind == "grad" and abs(truth) < 0.002:
-            total += USELESS * bool(pencil.downstream[line.neuron] or line.neuron[0] == "o")
+            total += USELESS if pencil.downstream[line.neuron] or line.neuron[0] == "o" else 0
         slips = [(way.slip, pencil.value(line, way)) for way in ways if way.slip and line in asked]
         # A slip that changes nothing at all, such as a forgotten slope of 1, is no slip here.
         results = [

@@ -24,7 +24,7 @@ SPACE = "_" * 10
 
 
 def page_of(sheet: Exercise, is_key: bool) -> Document:
-    title = sheet.title + ": key" * is_key
+    title = f"{sheet.title}: key" if is_key else sheet.title
     blocks: list[Block] = [Heading(title, level=1), Text(f"Name: {sheet.student or SPACE * 3}")]
     blocks += [
         _diagram(sheet.network),
@@ -79,14 +79,14 @@ def _rules(sheet: Exercise) -> list[str]:
         symbols = Symbols(f=activation.name, slope=f"{activation.name}′(z)")
         rule = "exp(z) / Σ exp(z)" if activation is SOFTMAX else activation.rule.format_map(symbols)
         is_needed = sheet.part in ("whole", "backward") and activation is not SOFTMAX
-        slope = f", with slope {activation.slope_rule.format_map(symbols)}" * is_needed
+        slope = f", with slope {activation.slope_rule.format_map(symbols)}" if is_needed else ""
         rules.append(f"For {activation.name}, a = {rule}{slope}.")
     opening = trace.wording.opening() if trace.loss is not None else []
     if sheet.part == "perceptron":
         advice = "Take the rows in order. End each with the new weights, and use them for the next."
     else:
         advice = f"Write each answer to at least {FEWEST_DECIMALS} decimals."
-        advice = "grad means ∂L/∂w. " * (sheet.part != "forward") + advice
+        advice = advice if sheet.part == "forward" else f"grad means ∂L/∂w. {advice}"
     return [" ".join(rules), " ".join(opening), advice] if opening else [" ".join(rules), advice]
 
 
@@ -107,10 +107,8 @@ def _blanks(sheet: Exercise, is_key: bool) -> list[Block]:
 
 def _table(sheet: Exercise, is_key: bool) -> list[Block]:
     """A line for each row: its inputs and targets, and then its blanks."""
-    headers, rows = (
-        [*sheet.network.layers[0].names, *["y"] * len(sheet.network.layers[-1].names)],
-        [],
-    )
+    headers = [*sheet.network.layers[0].names, *["y"] * len(sheet.network.layers[-1].names)]
+    rows = []
     names = [line.place.name for line in sheet.blanks if line.place.row == 0]
     if len(sheet.network.neurons) == 1:  # new(x1,o1) can then be w1.
         names = [re.sub(r"new\(|,o1\)|\(o1\)", "", name) for name in names]

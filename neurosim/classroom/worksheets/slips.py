@@ -72,7 +72,8 @@ class Pencil:
         elif line.kind == "delta":
             targets = self.downstream[line.neuron]
             yield from (Way(detail="from z"), Way("forgot_derivative"), *SCALINGS)
-            yield from [Way("used_updated_weight")] * bool(targets)
+            if targets:
+                yield Way("used_updated_weight")
             yield from (Way("missed_path", detail=target) for target in targets if targets[1:])
             yield from (
                 Way("missed_path", detail=f"only {target}") for target in targets if targets[2:]
@@ -81,7 +82,7 @@ class Pencil:
             yield from (Way(detail="from delta"), Way("forgot_learning_rate"), *SCALINGS)
         else:
             yield Way("forgot_activation")
-            yield from SCALINGS * (line.kind != "a")
+            yield from [] if line.kind == "a" else SCALINGS
 
     def value(self, line: Quantity, way: Way) -> float:
         """What a student gets who works this line in this way; nan if it cannot be done."""

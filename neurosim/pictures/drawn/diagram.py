@@ -83,8 +83,8 @@ class Diagram:
         for column, layer in enumerate(layout.columns):
             if layer is not None:
                 count, x = f"{len(layer.neurons):,}", column * layout.gap
-                detail = f"{count} × {layer.activation.name}" if column else count
-                detail = layer.activation.name * bool(column) if layout.is_whole else detail
+                kind = layer.activation.name if column else ""
+                detail = kind if layout.is_whole else f"{count} × {kind}" if kind else count
                 for text, height, size in (layer.name, 32, 13), (detail, 12, 12):
                     fitting = min(size * self._boost, 112 / max(0.6 * len(text[:20]), 1))
                     weight = "bold" if height > 12 else "normal"

@@ -47,8 +47,8 @@ def plot_curves(
         for part, values in parts.items():
             if len(values):
                 is_held_out = part == "validation"
-                words = [literal(label)] * bool(label) + [part] * bool(len(validation) or not label)
-                name = ", ".join(words)
+                words = literal(label), part if len(validation) or not label else ""
+                name = ", ".join(filter(None, words))
                 (lines[name],) = ax.plot(
                     first + np.arange(len(values)),
                     np.minimum(values, LARGEST),
