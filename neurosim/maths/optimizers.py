@@ -73,7 +73,8 @@ class SGD(Optimizer):
     def descent(
         self, gradient: Number, memory: list[Number], update: int, maths: Maths = floats
     ) -> Number:
-        return self.learning_rate * gradient
+        gradient *= self.learning_rate
+        return gradient
 
 
 @dataclass(frozen=True)

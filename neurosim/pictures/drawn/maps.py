@@ -32,7 +32,7 @@ from neurosim.pictures.palette import (
     value_colour,
 )
 
-Band = tuple[Array, float, float, Colour]  # field, from, to, colour
+Band = tuple[Any, float, float, Colour]  # a field's contours, from, to, colour
 SURENESS = [(0.0, 0.4, 0.15), (0.4, 0.8, 0.3), (0.8, np.inf, 0.45)]  # from, to, strength of colour
 SIGNED = LinearSegmentedColormap.from_list("signed", [ORANGE, "white", BLUE])
 
@@ -98,18 +98,18 @@ class DecisionMap:
             ax.set_title(f"o{view.column + 1}", loc="left")
 
     def show(self, fields: Array) -> None:
-        paths, colours = [], []
-        for field, low, high, colour in self._bands(fields):
-            (points,), (codes,) = self._contours(field).filled(low, high)
+        paths, colours, contours = [], [], list(map(self._contours, fields))
+        for field, low, high, colour in self._bands(contours):
+            (points,), (codes,) = field.filled(low, high)
             if points is not None:
                 paths.append(Path(points, codes))
                 colours.append(colour)
         self.regions.set_paths(paths)
         self.regions.set_facecolor(colours)
-        lines = [line for lead in fields[1:] for line in self._contours(lead).lines(0)]
+        lines = [line for lead in contours[1:] for line in lead.lines(0)]
         self.border.set_segments(lines)
 
-    def _bands(self, fields: Array) -> Iterator[Band]:
+    def _bands(self, fields: list[Any]) -> Iterator[Band]:
         if self.scale:
             edges = [-np.inf, *self.scale.inverse(np.arange(1, 9) / 9), np.inf]
             for band in range(9):
