@@ -5,9 +5,9 @@ from typing import Any
 
 from neurosim.building.rebuilding import blank_layers, fill_in
 from neurosim.files.model_file import Part, read_model, refusing_damage
-from neurosim.files.writing import PathLike
 from neurosim.keras.losses import KERAS_LOSSES
 from neurosim.model import NetworkModel
+from neurosim.reading.paths import PathLike
 
 
 def load(path: PathLike, own: Sequence[Part] | Part = ()) -> Any:

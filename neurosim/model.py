@@ -21,7 +21,6 @@ from neurosim.documents.network_tables import layer_table, weight_table
 from neurosim.errors import NeurosimError
 from neurosim.files.model_file import write_model
 from neurosim.files.onnx_file import write_onnx
-from neurosim.files.writing import PathLike
 from neurosim.history import History
 from neurosim.inputs import Array, Data
 from neurosim.maths.activations import Activation
@@ -33,6 +32,7 @@ from neurosim.network.layer import NeuralLayer
 from neurosim.network.network import Network
 from neurosim.network.neuron import Neuron
 from neurosim.pictures.trace import Trace
+from neurosim.reading.paths import PathLike
 from neurosim.scoring.metrics import Metrics
 from neurosim.scoring.task import Task
 from neurosim.tracing.gradient_check import GradientCheck

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from neurosim import NeurosimError
-from neurosim.reading.columns import Column
-from neurosim.reading.table import Table, read_table
+from neurosim.reading.origin import Origin
+from neurosim.reading.sources import read_table
+from neurosim.reading.table import table_of
 from neurosim.tabular.features import choose_inputs
 
 NAN = float("nan")
@@ -14,7 +15,7 @@ NAN = float("nan")
 def column(cells, separator=",", beside="1", decimal=None):
     rows = [(cell, beside) for cell in cells]
     lines = list(range(2, len(rows) + 2))
-    return Column(Table(["x", "y"], rows, lines, separator=separator, decimal=decimal), "x")
+    return table_of(["x", "y"], rows, Origin(lines, separator=separator, decimal=decimal))["x"]
 
 
 @pytest.mark.parametrize(
@@ -49,7 +50,7 @@ def test_numbers_however_written(cells, options, numbers):
 
 
 def test_a_stored_number_keeps_its_point_beside_decimal_commas():
-    assert Column(read_table({"x": [3.755], "y": ["1,5"]}), "x").numbers == [3.755]
+    assert read_table({"x": [3.755], "y": ["1,5"]})["x"].numbers == [3.755]
 
 
 @pytest.mark.parametrize(("cell", "separator"), [("3,750", "\t"), ("3.750", ";")])
@@ -94,11 +95,17 @@ COUNT = range(1, 61)
 
 
 def reason_for(name, cells, keep=(), notes=None):
-    rows = [(str(cell), str(index % 7), "ab"[index % 2]) for index, cell in enumerate(cells)]
-    table = Table([name, "other", "y"], rows, list(range(len(rows))), name != "column 1")
-    every_row = np.arange(len(rows))
-    notes = [] if notes is None else notes
-    return choose_inputs(table, [Column(table, "y")], every_row, [], list(keep), notes)[1].get(name)
+    rows = [
+        (str(cell), str(index % 7), str(index % 5), "ab"[index % 2])
+        for index, cell in enumerate(cells)
+    ]
+    origin = Origin(
+        list(range(len(rows))), name != "column 1", notes=[] if notes is None else notes
+    )
+    table = table_of([name, "other", "z", "y"], rows, origin)
+    return choose_inputs(table, [table["y"]], np.arange(len(rows)), [], list(keep))[1].get(
+        table.header[0]
+    )
 
 
 @pytest.mark.parametrize(
@@ -107,8 +114,10 @@ def reason_for(name, cells, keep=(), notes=None):
         ("PassengerId", COUNT, "an id"),
         ("id", [7, 3, 9, 4], "an id"),
         ("Sample Number", [*range(30), *range(30)], "an id"),
-        ("laufend", COUNT, "row numbers"),
-        ("laufend", CHANCE.permutation(60), "row numbers"),
+        ("column 1", COUNT, "row numbers"),
+        ("", CHANCE.permutation(60), "row numbers"),
+        ("dose", COUNT, None),
+        ("X", CHANCE.permutation(60), None),
         ("column 1", CHANCE.integers(10**6, 10**7, 60), "an id, by its look"),
         ("who", [f"p{n}" for n in COUNT], "names or ids: most rows have their own"),
         ("remark", [f"bird {n} was shy" for n in COUNT], "free text"),
@@ -139,13 +148,6 @@ def test_numbers_that_words_turn_into_text_are_pointed_out(numbers):
     reason_for("size", [5, "tall", "5ft 4", "dunno", "6-7", "lots", *numbers], notes=notes)
     assert len(notes) == 1
     assert "row 1, column 'size' holds 'tall', so that column was read as text" in notes[0]
-
-
-@pytest.mark.parametrize(("others", "ignored"), [("a", {}), ("abc", {"X": "row numbers"})])
-def test_x_is_r_s_row_number_only_in_a_wide_table(others, ignored):
-    cells = {name: CHANCE.random(60).tolist() for name in [*others, "y"]}
-    table = read_table({"X": COUNT} | cells)
-    assert choose_inputs(table, [Column(table, "y")], np.arange(60), [], [], [])[1] == ignored
 
 
 def test_keep_overrules_a_guess():

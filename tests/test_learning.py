@@ -79,7 +79,11 @@ def test_validation_rows_choose_nothing():
     ("targets", "options", "task", "classes"),
     [
         ({"y": [2, 4] * 6}, {}, "classify", [2, 4]),
-        ({"y": [*range(10), 0, 1]}, {}, "classify", list(range(10))),
+        ({"y": [*range(6)] * 2}, {}, "classify", list(range(6))),
+        ({"y": [*range(10), 0, 1]}, {}, "regress", None),
+        ({"y": ["2D", "3D"] * 6}, {}, "classify", ["2D", "3D"]),
+        ({"y": ["01", "02"] * 6}, {}, "classify", ["01", "02"]),
+        ({"y": pd.Categorical(range(12))}, {}, "classify", list(range(12))),
         ({"y": [*range(11), 0]}, {}, "regress", None),
         ({"y": [0.5, 1.5] * 6}, {}, "regress", None),
         ({"y": [0.5, 1.5] * 6}, {"task": "classify"}, "classify", [0.5, 1.5]),

@@ -130,7 +130,7 @@ def test_version_1_files_still_open():
         (b'{"layers": []}', "not a neurosim model"),
         (b"[" * 100_000, "not a neurosim model"),
         (b'{"format": "neurosim model", "vers', "damaged"),
-        (b'{"format": "neurosim model", "version": 2}', "newer neurosim"),
+        (b'{"format": "neurosim model", "version": 3}', "newer neurosim"),
     ],
     ids=range(6),
 )

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from neurosim import NeurosimError
 from neurosim.files.tables import csv_text
 from neurosim.files.writing import refuse_overwriting
-from neurosim.reading import table as reading
-from neurosim.reading.table import read_table
+from neurosim.reading import sources as reading
+from neurosim.reading.sources import read_table
 
 HEADER = ["length", "mass", "kind"]
 ROWS = [
@@ -101,7 +101,7 @@ def test_reads_like_the_clean_file(read, form):
 )
 def test_without_a_header_every_row_is_kept(read, above):
     table = read(above + lines(header=False))
-    assert (table.has_header, table.header[0], table.rows) == (False, "column 1", ROWS)
+    assert (table.origin.has_header, table.header[0], table.rows) == (False, "column 1", ROWS)
 
 
 @pytest.mark.parametrize(
@@ -140,13 +140,13 @@ def test_without_a_header_every_row_is_kept(read, above):
 )
 def test_finds_the_header_and_the_first_row(read, text, header, first):
     table = read(text)
-    assert (table.header if table.has_header else None, table.rows[0]) == (header, first)
+    assert (table.header if table.origin.has_header else None, table.rows[0]) == (header, first)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 @pytest.mark.parametrize("label", ["é", "°C", "€5", "ÄÖÜ"])
 def test_symbols_survive_each_encoding(read, label, encoding):
-    assert read(("a,b\n" + f"{label},2\n" * 30).encode(encoding)).column("a") == [label] * 30
+    assert read(("a,b\n" + f"{label},2\n" * 30).encode(encoding))["a"].cells == [label] * 30
 
 
 def test_a_label_called_average_is_not_a_summary(read):
@@ -171,20 +171,20 @@ def test_summaries_are_told_from_students_by_their_numbers(read, below, kept):
 
 def test_lines_are_those_of_the_file(read):
     table = read('Title\n\nx,y\n"a\nb",1\n\nc,2\n')
-    assert table.lines == [4, 7]
-    assert table.place(1, "y") == "data.csv, line 7, column 'y'"
+    assert table.origin.lines == [4, 7]
+    assert table.origin.place(1, "y") == "data.csv, line 7, column 'y'"
 
 
 def test_answers_are_handed_over_as_written(read):
     table = read("name;1;2\nAda;;\nBo;0,5;1/3\nCy;dunno;\nDi;;\n", names=["name"])
     assert table.header == ["name", "1", "2"]
-    assert table.column("1") == ["", "0,5", "dunno", ""]
+    assert table["1"].cells == ["", "0,5", "dunno", ""]
 
 
 @pytest.mark.parametrize("heading", ["", "Name\n"])
 def test_a_list_of_names_keeps_everyone(read, heading):
     table = read(heading + "Ann Lee\nBo Chen\nNa Li\n", names=["name"], is_roster=True)
-    assert table.column(1) == ["Ann Lee", "Bo Chen", "Na Li"]
+    assert table[1].cells == ["Ann Lee", "Bo Chen", "Na Li"]
 
 
 @pytest.mark.parametrize(
@@ -248,7 +248,7 @@ def test_a_workbook_is_read_from_the_sheet_that_holds_the_table(read):
     shifted = [[], [None, "Drinks"], *([None, *row] for row in [HEADER, *TYPED])]
     content = workbook(notes=[["Read me"], ["first"]], data=shifted, more=[["a", "b"], [1, 2]])
     table = read(content)
-    assert (table.header, table.rows, table.lines[0]) == (HEADER, ROWS, 4)
+    assert (table.header, table.rows, table.origin.lines[0]) == (HEADER, ROWS, 4)
     assert read(content, sheet="more").rows == [("1", "2")]
     with pytest.raises(NeurosimError, match="Did you mean 'data'"):
         read(content, sheet="date")

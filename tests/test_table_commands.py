@@ -1,8 +1,11 @@
 """The commands, and the menu, as a user meets them."""
 
+import codecs
 import csv
+import errno
 import io
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -33,6 +36,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_csv(tmp_path / "birds.csv", [HEADER, *birds()])
     write_csv(tmp_path / "xor.csv", [[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]])
+    write_csv(tmp_path / "table.txt", birds(), delimiter=" ")
     ns.NetworkModel([2, 2, 1], seed=0).save("plain.json")
 
 
@@ -125,6 +129,14 @@ def test_users_text_stays_text():
         ("predict plain.json xor.csv --out xor.csv", "overwrite"),
         ("predict plain.json xor.csv --out plain.json", "overwrite"),
         ("export plain.json plain.json", "overwrite"),
+        ("export plain.json xor.csv", "is no ONNX file"),
+        ("train birds.csv --save xor.csv", "is no model file"),
+        ("predict plain.json xor.csv --out birds.csv", "is no table of predictions"),
+        ("trace plain.json --input 1,0 --out table.txt", "is no text that neurosim wrote"),
+        ("train birds.csv --save xor.csv/model.json", "cannot write"),
+        (f"train birds.csv --report new/{'long' * 70}.html", "Choose a shorter name"),
+        ("train ~$birds.csv", "cannot read ~$birds.csv"),
+        ("show ~$plain.json", "cannot read ~$plain.json"),
         ("trace plain.json --out plain.json", "overwrite"),
         ("train birds.csv --report report.pdf", ".html"),
         ("train birds.csv --hidden big", "such as 8,4"),
@@ -140,6 +152,74 @@ def test_a_refusal_is_one_message_and_changes_no_file(command, message):
     assert (result.stdout, result.stderr.count("Error:")) == ("", 1)
     assert message in result.stderr
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "train xor.csv --epochs 1 --save out.json --report out.html",
+        "predict plain.json xor.csv --out out.csv",
+        "export plain.json out.onnx",
+        "trace plain.json --out out.txt",
+    ],
+)
+def test_an_output_replaces_its_own_kind(command):
+    assert run(command).exit_code == run(command).exit_code == 0
+
+
+@pytest.mark.parametrize(("number", "advice"), [(errno.EACCES, "Excel"), (errno.ENOSPC, "space")])
+def test_a_failed_write_is_one_message_and_keeps_the_old_file(number, advice, monkeypatch):
+    run("predict plain.json xor.csv --out out.csv")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+
+    def fail(*_):
+        raise OSError(number, os.strerror(number))
+
+    monkeypatch.setattr(Path, "replace", fail)
+    assert advice in run("predict plain.json xor.csv --out out.csv", status=1).stderr
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_home_folder_is_seen_by_the_worksheets_guards(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    Path("class.txt").write_bytes("Łukasz Żak\n".encode("cp1250"))
+    command = "worksheet --names class.txt --seed 1 --out=~/week --format md"
+    assert "'£ukasz'" in run(f"{command} --out other").stderr
+    run(f"{command} --encoding cp1250")
+    answers = Path("week/answers.csv")
+    filled = answers.read_text(encoding="utf-8").replace("Łukasz Żak,", "Łukasz Żak,0.5")
+    answers.write_text(filled, encoding="utf-8")
+    run(f"{command} --encoding cp1250")
+    assert ("0.5" in filled, answers.read_text(encoding="utf-8")) == (True, filled)
+
+
+def test_predictions_keep_the_data_and_its_dialect():
+    Path("rooms.csv").write_text("m²;=kind;rent\n1,5;a−b;3,5\n2,25;+c;4,5\n", encoding="utf-8")
+    run("train rooms.csv --epochs 1 --save rooms.json")
+    command = [sys.executable, "-m", "neurosim", "predict", "rooms.json", "rooms.csv"]
+    piped = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    run("predict rooms.json rooms.csv --out out.csv")
+    assert Path("out.csv").read_bytes() == codecs.BOM_UTF8 + piped
+    model, (header, first, _) = ns.load("rooms.json"), piped.decode().splitlines()
+    answer = str(model.predict("rooms.csv")[0]).replace(".", ",")
+    assert (header, first) == ("m²;'=kind;rent;prediction", f"1,5;a−b;3,5;{answer}")
+    assert model.predict("out.csv") == model.predict("rooms.csv")
+
+
+def test_ctrl_c_at_the_menu_asks_as_quit_does(monkeypatch):
+    answers = iter(
+        ["2", "plain.json", "6", "xor.csv", "9", "3", "", "", "^C", "no", "3", "new.json", "^C"]
+    )
+
+    def typed(_prompt):
+        if (answer := next(answers)) == "^C":
+            raise KeyboardInterrupt
+        return answer
+
+    monkeypatch.setattr("builtins.input", typed)
+    assert menu().endswith("Goodbye.\n")
+    assert ns.load("new.json").weights != ns.load("plain.json").weights
 
 
 def menu(*answers):

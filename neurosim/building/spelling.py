@@ -17,12 +17,12 @@ def label_key(label: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """Return what two spellings of one column name share.
+    """Return what two spellings of one column name share. A CSV file may put ' before one.
 
     >>> name_key("BillLength") == name_key("bill_length") == name_key("Bill length")
     True
     """
-    return re.sub(r"[ _.]|(?<=[^\W\d])-(?=[^\W\d])", "", label_key(name)) or name
+    return re.sub(r"[ _.]|(?<=[^\W\d])-(?=[^\W\d])", "", label_key(name).lstrip("'")) or name
 
 
 def find_columns(wanted: Sequence[str], given: Sequence[str]) -> list[int | None]:

@@ -18,7 +18,7 @@ def copy_notebooks(folder: Path) -> dict[Path, bool]:
     """Copy each notebook that is not there yet, and say of each whether it was copied."""
     copied = {}
     for notebook in notebooks():
-        destination = folder.expanduser() / notebook.name
+        destination = folder / notebook.name
         copied[destination] = not (destination.exists() or destination.is_symlink())
         if copied[destination]:
             write_file(destination, notebook.read_bytes())

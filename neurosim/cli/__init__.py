@@ -48,6 +48,11 @@ class Commands(click.Group):
         except NeurosimError as refusal:
             note(f"Error: {refusal}")
             ctx.exit(1)
+        except BrokenPipeError:  # click ends quietly when the reader of a pipe has had enough.
+            raise
+        except OSError as error:
+            note(f"Error: cannot use {error.filename or 'the output'!s:.200}: {error.strerror}.")
+            ctx.exit(1)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

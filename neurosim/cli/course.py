@@ -4,16 +4,15 @@ from pathlib import Path
 
 import click
 
+from neurosim.cli.options import A_PATH
 from neurosim.documents.terminal import say
-
-A_FOLDER = click.Path(path_type=Path, file_okay=False)
 
 
 @click.command()
 @click.argument("name", type=click.Choice(["and", "xor"], case_sensitive=False))
 @click.option(
     "--out",
-    type=A_FOLDER,
+    type=A_PATH,
     default="neurosim-lesson",
     show_default=True,
     help="Where the pictures go.",
@@ -32,7 +31,7 @@ def lesson(name: str, out: Path) -> None:
 
 
 @click.command()
-@click.argument("folder", metavar="DIR", type=A_FOLDER)
+@click.argument("folder", metavar="DIR", type=A_PATH)
 def tutorials(folder: Path) -> None:
     """Copy the ten notebooks, keeping any that are there already.
 

@@ -2,14 +2,14 @@
 
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar
 
 from neurosim import inputs
 from neurosim.cli import typed_values
 from neurosim.documents.terminal import printable, say
 from neurosim.errors import NeurosimError
-from neurosim.files.writing import refuse_overwriting
+from neurosim.files.writing import check_output, refuse_overwriting
+from neurosim.reading.paths import path_of
 
 Answer = TypeVar("Answer")
 
@@ -52,7 +52,8 @@ def ask_and_write(question: str, write: Callable[[str], object], *sources: str |
 
     def write_to(path: str) -> str:
         refuse_overwriting(sources, [path])
-        if Path(path).expanduser().is_file() and not agrees(f"{path} exists. Replace it?"):
+        check_output(path)
+        if path_of(path).is_file() and not agrees(f"{path} exists. Replace it?"):
             raise NeurosimError("it was left as it is. Give another name.")
         write(path)
         say(f"Wrote {path}.")

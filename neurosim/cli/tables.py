@@ -8,10 +8,11 @@ from typing import Any
 import click
 
 from neurosim.building.sizes import typed_sizes
-from neurosim.documents.terminal import note, say
+from neurosim.cli.options import encoding_option
+from neurosim.documents.terminal import note, say, say_data
 from neurosim.errors import NeurosimError, count_of
-from neurosim.files.tables import csv_text
-from neurosim.files.writing import refuse_overwriting, write_file
+from neurosim.files.tables import csv_text, for_excel
+from neurosim.files.writing import check_output, refuse_overwriting, write_file
 
 MARKS = {"point": ".", "comma": ",", None: None}
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead.")
@@ -25,6 +26,13 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
             type=click.Choice(["point", "comma"]),
             callback=lambda _context, _option, name: MARKS[name],
             help="The decimal mark, where 1,234 could be either.",
+        ),
+        encoding_option,
+        click.option(
+            "--gaps",
+            multiple=True,
+            metavar="CODE",
+            help="What stands for a missing value, such as -999.",
         ),
         click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read."),
         click.option("--header/--no-header", default=None, help="Whether the columns have names."),
@@ -75,8 +83,8 @@ def train(
 ) -> None:
     """Train a network on a table, and say how well it does.
 
-    FILE is CSV, TSV, spaced text or xlsx. COL is a name, or a position from 1; its flags can be
-    repeated. Whatever you leave open is picked for you, and printed.
+    FILE is CSV, TSV, spaced text, xlsx, ARFF or .tab. COL is a name, or a position from 1; its
+    flags can be repeated. Whatever you leave open is picked for you, and printed.
 
     \b
     Example:
@@ -87,6 +95,7 @@ def train(
     refuse_overwriting([file], [save, report])
     if report is not None:
         _check_ending(report, "--report", ".html")
+        check_output(report)
     sizes = None if hidden is None else typed_sizes(hidden)
     model = learn(file, hidden=sizes, quiet=as_json, save=save, **options)
     assert model.history is not None
@@ -142,11 +151,16 @@ def predict(model_file: str, file: str, out: str | None, **reading: Any) -> None
     refuse_overwriting([model_file, file], [out])
     if out is not None and Path(out).suffix.lower() in (".xlsx", ".xls", ".ods"):
         _check_ending(out, "--out", ".csv")
-    rows = _table_model(model_file, file).predict_table(file, **reading)
+    check_output(out, "table of predictions")
+    model = _table_model(model_file, file)
+    table = model.read(file, **reading)
+    rows = model.predict_table(table)
+    text = csv_text(rows, *table.origin.dialect)
     if out is None:
-        say(csv_text(rows).removesuffix("\n"))
+        say_data(text)
     else:
-        note(f"Wrote {count_of(len(rows) - 1, 'row')} to {write_file(out, csv_text(rows))}.")
+        write_file(out, for_excel(text), "table of predictions")
+        note(f"Wrote {count_of(len(rows) - 1, 'row')} to {out}.")
 
 
 @click.command()

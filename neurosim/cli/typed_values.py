@@ -54,7 +54,7 @@ def typed_targets(model: Any, text: str) -> list[float]:
     if not hasattr(model, "schema"):
         is_class = model.output_neurons[0].activation.name == "softmax" and text.strip().isdecimal()
         return typed_numbers(text, ["the class"] if is_class else names)
-    from neurosim.reading.table import read_table
+    from neurosim.reading.sources import read_table
 
     row = dict.fromkeys(model.features, "") | typed_row(text, names)
     return list(model.schema.encode_targets(read_table(row))[0].tolist())

@@ -1,6 +1,7 @@
 """The menu: one network and one data set, worked on by answering questions."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -73,10 +74,13 @@ class Workbench:
             pass
         except NeurosimError as refusal:
             say(f"Sorry: {refusal}")
-        except KeyboardInterrupt:  # It stops what is being done; only at the menu does it quit.
-            if action is None:
+        except KeyboardInterrupt:  # It stops what is being done; at the menu, it is Quit.
+            if action == self.quit:
                 raise
-            say("\nStopped.")
+            say("\nStopped." if action else "")
+            if action is None:
+                with suppress(BackError):
+                    self.quit()
 
     def _item(self, answer: str) -> Callable[[], None]:
         if answer.lower() in ("0", "q", "quit", "exit"):
@@ -181,7 +185,10 @@ class Workbench:
         header = [f"{letter}{index + 1}" for letter, count in counts for index in range(count)]
         text = csv_text([header, *(map(number_text, row) for row in self.rows)])
         ask_and_write(
-            "CSV file", lambda path: write_file(path, text), self.model_file, self.data_file
+            "CSV file",
+            lambda path: write_file(path, text, "table of the menu's rows"),
+            self.model_file,
+            self.data_file,
         )
         self.unsaved.discard("rows")
 

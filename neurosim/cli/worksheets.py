@@ -5,10 +5,9 @@ from pathlib import Path
 import click
 
 from neurosim.cli.models import network_of
+from neurosim.cli.options import A_PATH, encoding_option
 from neurosim.documents.terminal import note, say
 from neurosim.errors import NeurosimError, count_of
-
-A_PATH = click.Path(path_type=Path)
 
 
 @click.command()
@@ -22,6 +21,7 @@ A_PATH = click.Path(path_type=Path)
 @click.option("--part", type=click.Choice(["whole", "forward", "backward", "perceptron"]))
 @click.option("--notation", type=click.Choice(["gradient", "error"]), default="gradient")
 @click.option("--format", "ending", type=click.Choice(["html", "md", "tex"]), default="html")
+@encoding_option
 def worksheet(
     names: Path,
     seed: int,
@@ -30,6 +30,7 @@ def worksheet(
     part: str | None,
     notation: str,
     ending: str,
+    encoding: str | None,
     **design: str | None,
 ) -> None:
     """Make a different exercise for each student, with keys.
@@ -43,10 +44,10 @@ def worksheet(
 
     if model and any(design.values()):
         raise NeurosimError("--model has its own layers, activation and loss. Leave those out.")
-    students, table = read_names(names)
+    students, table = read_names(names, encoding)
     shape = network_of(load(model)) if model else shape_for(part, **design)
     part = part or usual_part(shape)
-    for line in table.notes:
+    for line in table.origin.notes:
         note(line)
     ClassSet.make(shape, students, seed, part, notation).save(out, ending)
     say(
@@ -58,11 +59,12 @@ def worksheet(
 @click.command()
 @click.argument("folder", metavar="DIR", type=A_PATH)
 @click.argument("answers", type=A_PATH)
-def mark(folder: Path, answers: Path) -> None:
+@encoding_option
+def mark(folder: Path, answers: Path, encoding: str | None) -> None:
     """Mark a class's answers, and name their slips.
 
     Example: neurosim mark week4 week4/answers.csv
     """
     from neurosim.classroom.worksheets.grading import mark_class
 
-    mark_class(folder, answers).print()
+    mark_class(folder, answers, encoding).print()

@@ -6,7 +6,8 @@ from pathlib import Path
 from neurosim import inputs
 from neurosim.documents import html, latex, markdown, terminal, text
 from neurosim.documents.blocks import Block
-from neurosim.files.writing import PathLike, write_file
+from neurosim.files.writing import write_file
+from neurosim.reading.paths import PathLike
 
 
 class Document:

@@ -31,6 +31,15 @@ def say(text: str = "", file: TextIO | None = None) -> None:
     print(printable(text, getattr(file, "encoding", None)), file=file, flush=True)
 
 
+def say_data(text: str) -> None:
+    """Print text that another program may read: unchanged and as UTF-8, unless it is on screen."""
+    if sys.stdout.isatty() or not hasattr(sys.stdout, "buffer"):
+        say(text.removesuffix("\n"))
+    else:
+        sys.stdout.buffer.write(text.encode("utf-8"))
+        sys.stdout.buffer.flush()
+
+
 def note(text: str) -> None:
     """Print a note or progress, on standard error; but a notebook would show that as a fault."""
     say(text, sys.stdout if in_notebook() else sys.stderr)

@@ -9,12 +9,13 @@ from typing import Any, TypeVar
 from neurosim import inputs
 from neurosim.building.records import LayerRecord, NetworkRecord, NeuronRecord
 from neurosim.errors import NeurosimError
-from neurosim.files.writing import PathLike, write_file
+from neurosim.files.writing import write_file
 from neurosim.maths.activations import ACTIVATIONS, Activation
 from neurosim.maths.losses import LOSSES, Loss
 from neurosim.network.neuron import BIAS, Neuron
+from neurosim.reading.paths import PathLike, path_of
 
-FORMAT, VERSION = "neurosim model", 1
+FORMAT, VERSION = "neurosim model", 2
 MOST_BYTES = 250_000_000
 Part = Activation | Loss | type[Neuron]  # what a user can supply code for
 Kind = TypeVar("Kind")
@@ -24,9 +25,11 @@ class NotDamagedError(NeurosimError):
     """The file is sound, but cannot be opened as things are."""
 
 
-def write_model(path: PathLike, record: NetworkRecord, table: dict[str, Any] | None = None) -> Path:
-    """Save a network, and for a table model the description of its table."""
-    content: dict[str, Any] = {"format": FORMAT, "version": VERSION}
+def write_model(
+    path: PathLike, record: NetworkRecord, table: dict[str, Any] | None = None, version: int = 1
+) -> Path:
+    """Save a network, and any description of its table. Version 2 differs in that alone."""
+    content: dict[str, Any] = {"format": FORMAT, "version": version}
     if table is not None:
         content["table"] = table
     content["network"] = {
@@ -38,7 +41,7 @@ def write_model(path: PathLike, record: NetworkRecord, table: dict[str, Any] | N
         content["network"]["columns"] = list(record.column_names)
     if record.target_names:
         content["network"]["targets"] = list(record.target_names)
-    return write_file(path, _laid_out(content) + "\n")
+    return write_file(path, _laid_out(content) + "\n", "model file")
 
 
 def _layer_to_json(layer: LayerRecord, is_first: bool) -> dict[str, Any]:
@@ -133,7 +136,7 @@ def refusing_damage(path: PathLike) -> Iterator[None]:
 
 def _read_json(path: PathLike) -> dict[str, Any]:
     try:
-        file = Path(path).expanduser()
+        file = path_of(path)
         data = file.read_bytes() if file.stat().st_size <= MOST_BYTES else b""
     except OSError as error:
         raise NeurosimError(f"cannot read {path}: {error.strerror}. Check its name.") from error

@@ -10,8 +10,9 @@ import numpy as np
 from neurosim.building.records import LayerRecord, NetworkRecord
 from neurosim.errors import NeurosimError
 from neurosim.files.model_file import is_built_in
-from neurosim.files.writing import PathLike, write_file
+from neurosim.files.writing import write_file
 from neurosim.maths.activations import SOFTMAX
+from neurosim.reading.paths import PathLike
 
 OPSET, IR_VERSION = 17, 8  # from 2022, so that older runtimes can run the file
 
@@ -102,7 +103,7 @@ def write_onnx(path: PathLike, record: NetworkRecord, table: dict[str, Any] | No
         producer_name="neurosim",
     )
     helper.set_model_props(model, {key: json.dumps(item) for key, item in (table or {}).items()})
-    return write_file(path, model.SerializeToString())
+    return write_file(path, model.SerializeToString(), "ONNX file")
 
 
 def _add_layer(graph: Graph, layer: LayerRecord, earlier: list[tuple[LayerRecord, Value]]) -> Value:

@@ -2,10 +2,13 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 from typing import Any
 
 from neurosim.reading.cells import is_number
+
+SUSPECT = re.compile(r"[=+\-@\r]")
 
 
 def with_columns(
@@ -21,19 +24,33 @@ def with_columns(
     return [header, *([*row, *more] for row, more in zip(rows, additions, strict=True))]
 
 
-def csv_text(rows: Iterable[Iterable[object]]) -> str:
+def csv_text(rows: Iterable[Iterable[object]], separator: str = ",", decimal: str = ".") -> str:
     """Write rows as CSV in which no cell is one that a spreadsheet would run as a formula.
 
-    >>> print(csv_text([["=1+1", -2.5, "a,b"]]))
-    '=1+1,-2.5,"a,b"
+    >>> print(csv_text([["=1+1", -2.5, "a;b"]], ";", ","))
+    '=1+1;-2,5;"a;b"
     """
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    for row in rows:
+        cells = [cell if type(cell) is str else _written(cell, decimal) for cell in row]
+        writer.writerow(map(_inert, cells) if SUSPECT.search("".join(cells)) else cells)
     return text.getvalue()
 
 
-def _inert(value: object) -> str:
-    cell = "" if value is None else str(value).replace("\r\n", "\n").replace("\r", "\n")
+def for_excel(text: str) -> str:
+    """Excel needs a byte-order mark to read accents, and to take a start of "ID" for a table."""
+    return text if text.isascii() and not text.startswith("ID") else "\ufeff" + text
+
+
+def _written(value: object, decimal: str) -> str:
+    if isinstance(value, float):
+        return str(value).replace(".", decimal)
+    return "" if value is None else str(value)
+
+
+def _inert(cell: str) -> str:
+    cell = cell.replace("\r\n", "\n").replace("\r", "\n")
     start = cell.lstrip()
     could_run = len(start) > 1 and start[0] in "=+-@" and not is_number(start)
     return f"'{cell}" if could_run else cell

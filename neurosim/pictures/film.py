@@ -15,9 +15,10 @@ from neurosim import inputs
 from neurosim.documents.blocks import Picture
 from neurosim.documents.html import data_address
 from neurosim.errors import NeurosimError, count_of
-from neurosim.files.writing import PathLike, write_file
+from neurosim.files.writing import write_file
 from neurosim.pictures.palette import CLASS_COLOURS, INK, tint
 from neurosim.pictures.player import Moment, Player
+from neurosim.reading.paths import PathLike
 
 CLEAR = 255  # the palette's place for "as in the first frame"
 

@@ -1,7 +1,9 @@
 """What the text of one cell stands for: a gap, a number or a label."""
 
+import numbers
 import re
 import unicodedata
+from functools import lru_cache
 
 # These are gaps in any column.
 GAPS = frozenset({
@@ -62,6 +64,7 @@ def readings_of(cell: str) -> dict[str, float]:
     return readings
 
 
+@lru_cache(maxsize=4096, typed=True)  # The cells of a wide table are much alike.
 def is_number(cell: str) -> bool:
     """Tell whether the cell holds a number, with or without a unit."""
     return bool(readings_of(split_unit(cell)[0]))
@@ -80,6 +83,8 @@ def split_unit(cell: str) -> tuple[str, str]:
     """
     if cell.startswith(("($", "$(")) and cell.endswith(")"):  # how Excel writes a loss
         return "-" + cell[2:-1].strip(), "$"
+    if isinstance(cell, StoredNumber):
+        return StoredNumber(cell.removesuffix("%")), "%" if cell.endswith("%") else ""
     match = UNIT.search(cell)
     if not match:
         return cell, ""
@@ -106,3 +111,14 @@ def typed_number(text: str) -> float | None:
         return value
     divisor = None if "/" in bottom else typed_number(bottom)
     return value / divisor if divisor else None
+
+
+def cell_text(value: object) -> str:
+    """Write what a workbook or DataFrame holds as the text that a CSV file would hold."""
+    if value is None or isinstance(value, str | bool):
+        return "" if value is None else str(value).strip()
+    if isinstance(value, numbers.Integral):
+        return str(value)
+    if isinstance(value, numbers.Real):
+        return StoredNumber(number_text(float(value)).replace("nan", ""))
+    return str(value).removesuffix(" 00:00:00")

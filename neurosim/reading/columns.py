@@ -1,46 +1,92 @@
-"""Read a whole column as numbers or as labels, refusing what could be misread."""
+"""A typed column: numbers or labels, as its source declares, or else as its cells show."""
 
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
 
-from neurosim.building.spelling import label_key
-from neurosim.errors import NeurosimError, count_of
+from neurosim.errors import NeurosimError, count_of, some_of
 from neurosim.inputs import Array
-from neurosim.reading.cells import GAPS, LARGEST_NUMBER, NUMBER_GAPS, readings_of, split_unit
-from neurosim.reading.table import Table
+from neurosim.reading.cells import (
+    GAPS,
+    NUMBER_GAPS,
+    StoredNumber,
+    readings_of,
+    split_unit,
+    typed_number,
+)
+from neurosim.reading.decimals import FarTest, decimal_mark, plain_numbers
+from neurosim.reading.labels import TRUTHS, spellings_of
+from neurosim.reading.origin import Origin
 
 FEW = 10  # So many distinct values, or fewer, can be classes.
 
 
+@dataclass(eq=False)
 class Column:
-    """One column of a table."""
+    """One column. Its cells are fetched only when needed, since most can go by `stored`."""
 
-    def __init__(self, table: Table, name: str) -> None:
-        self.table, self.name, self.cells = table, name, table.column(name)
+    name: str
+    origin: Origin
+    fetch_cells: Callable[[], list[str]]
+    stored: Array | None = None  # its numbers, where the source has them already
+    kind: str = ""  # as declared: "amounts", "labels", "text" or "dates"
+    role: str = ""  # as declared: "target" or "ignored"
+
+    def taken(self, rows: Array, origin: Origin) -> "Column":
+        stored = None if self.stored is None else self.stored[rows]
+        return replace(
+            self,
+            origin=origin,
+            stored=stored,
+            fetch_cells=lambda: [self.cells[row] for row in rows],
+        )
+
+    @cached_property
+    def cells(self) -> list[str]:
+        """The cells as text. One that holds a code of the user's for a gap is empty."""
+        cells, codes = self.fetch_cells(), self.origin.gaps
+        return ["" if cell in codes else cell for cell in cells] if codes else cells
+
+    @property
+    def is_blank(self) -> Array:
+        """Where it has a gap, as far as can be told without reading it as numbers or labels."""
+        if self.stored is not None:
+            return np.isnan(self.numbers)
+        return np.array([cell in GAPS for cell in self.cells])
+
+    @cached_property
+    def is_gap(self) -> Array:
+        return np.isnan(self.numbers) if self.holds_numbers else np.asarray(self.labels == "")
+
+    @cached_property
+    def spellings(self) -> dict[str, list[str]]:
+        """Each label, with the ways in which it is written. Declared labels are just as written."""
+        if self.kind == "labels":
+            return {cell: [cell] for cell in dict.fromkeys(self.cells) if cell}
+        return spellings_of(Counter(cell for cell in self.cells if cell not in GAPS))
 
     @cached_property
     def labels(self) -> Array:
         """Each cell in the commonest spelling of its label; a gap is the empty text."""
-        counts = Counter(self.cells)
-        keys = {cell: label_key(cell) for cell in counts if cell not in GAPS}
-        spellings: dict[str, str] = {}
-        for cell in sorted(keys, key=lambda cell: -counts[cell]):
-            spellings.setdefault(keys[cell], " ".join(cell.split()))
-        spelled = {cell: spellings[key] for cell, key in keys.items()}
+        spelled = {cell: label for label, cells in self.spellings.items() for cell in cells}
         return np.array([spelled.get(cell, "") for cell in self.cells], dtype=object)
+
+    def note_merges(self) -> None:
+        for label, cells in self.spellings.items():
+            if others := [repr(cell[:40]) for cell in cells if cell != label]:
+                self.origin.note(f"{self.name}: took {some_of(others, 12)} to be {label[:40]!r}.")
 
     @cached_property
     def holds_numbers(self) -> bool:
         """Tell numbers, perhaps with a stray word, from labels, some of which look like numbers."""
-        if self._plain_numbers is not None:
-            return True
+        if self.kind or self._plain_numbers is not None:
+            return self.kind in ("", "amounts")
         counts = Counter(cell for cell in self.cells if cell.lower() not in NUMBER_GAPS)
-        words = Counter(
-            {cell: count for cell, count in counts.items() if not self._read(cell, self.unit)}
-        )
+        words = Counter({cell: counts[cell] for cell in counts if not _read(cell, self.unit)})
         word_share = words.total() / max(counts.total(), 1)
         if len(words) == len(counts):
             return False
@@ -53,10 +99,10 @@ class Column:
     @cached_property
     def odd_cell(self) -> str | None:
         """In labels that are mostly numbers, the first cell that kept them from being numbers."""
-        if self.holds_numbers:
+        if self.holds_numbers or self.kind:
             return None
         known = [cell for cell in self.cells[:1000] if cell.lower() not in NUMBER_GAPS]
-        words = [cell for cell in known if not self._read(cell, self.unit)]
+        words = [cell for cell in known if not _read(cell, self.unit)]
         return words[0] if 0 < 2 * len(words) < len(known) else None
 
     @cached_property
@@ -73,75 +119,57 @@ class Column:
         """The cells as numbers; a gap is NaN."""
         return self.numbers_in(self.unit)
 
-    def numbers_in(self, unit: str) -> Array:
+    def numbers_in(self, unit: str, is_far: FarTest | None = None) -> Array:
         """Return the cells as numbers, which may be written with this unit but with no other."""
-        if self._plain_numbers is not None:
-            return self._plain_numbers
-        readings = {}
-        for cell in dict.fromkeys(self.cells):
-            if cell.lower() not in NUMBER_GAPS:
-                readings[cell] = self._read(cell, unit)
-                if not readings[cell]:
-                    raise self._stray_word(cell, unit)
-        mark = self._decimal_mark(readings)
-        values = {cell: found.get(mark, min(found.values())) for cell, found in readings.items()}
-        return np.array([values.get(cell, np.nan) for cell in self.cells])
-
-    @staticmethod
-    def _read(cell: str, unit: str) -> dict[str, float]:
-        number, own_unit = split_unit(cell)
-        return readings_of(number) if own_unit.lower() in ("", unit.lower()) else {}
+        numbers = self._plain_numbers
+        if numbers is None:
+            known = [cell for cell in dict.fromkeys(self.cells) if cell.lower() not in NUMBER_GAPS]
+            readings = {cell: _read(cell, unit) for cell in known}
+            if stray := [cell for cell in known if not readings[cell]]:
+                raise self._stray_word(stray[0], unit)
+            mark = decimal_mark(readings, unit, self.origin, self.place_of, is_far)
+            values = {
+                cell: found.get(mark, min(found.values())) for cell, found in readings.items()
+            }
+            numbers = np.array([values.get(cell, np.nan) for cell in self.cells])
+        codes = [code for code in map(typed_number, self.origin.gaps) if code is not None]
+        return np.where(np.isin(numbers, codes), np.nan, numbers) if codes else numbers
 
     @cached_property
     def _plain_numbers(self) -> Array | None:
-        """The quick way, for a column with nothing in it but plain numbers and gaps."""
-        text, marks = "\n".join(self.cells), self.table.decimal_marks
-        # Python reads 1_000 as a number; and here, 1.234 may be a thousand and more.
-        doubts_points = "," in marks or (self.table.separator == ";" and not marks)
-        if "_" in text or ("." in text and doubts_points) or ("," in text and marks != {","}):
-            return None
-        with suppress(ValueError):
-            cells = ("nan" if cell in GAPS else cell.replace(",", ".") for cell in self.cells)
-            numbers = np.fromiter(map(float, cells), float, len(self.cells))
-            if not (abs(numbers) > LARGEST_NUMBER).any():
-                return numbers
-        return None
-
-    def _decimal_mark(self, readings: dict[str, dict[str, float]]) -> str:
-        """Settle cells like 1,234 by the rest of the column, or else by the rest of the table."""
-        doubtful = [cell for cell, found in readings.items() if len(set(found.values())) > 1]
-        if not doubtful or self.table.decimal:
-            return self.table.decimal or "."
-        marks = {mark for found in readings.values() if len(found) == 1 for mark in found}
-        if len(marks) < 2 and len(marks := marks or self.table.decimal_marks) == 1:
-            return min(marks)
-        has_commas = any("," in cell for cell in doubtful)
-        separator = self.table.separator
-        # Spreadsheets use semicolons where the comma is the decimal mark, and commas elsewhere.
-        if has_commas and not marks and separator == ";":
-            return ","
-        groups_thousands = self.unit in ("$", "£") or (separator == "," and len(doubtful) > 2)
-        if separator != ";" and (not has_commas or (groups_thousands and not marks)):
-            return "."
-        cell = doubtful[0]
-        raise NeurosimError(
-            f"{self.place_of(cell)}: {cell!r} could be {min(readings[cell].values()):g} or "
-            f"{max(readings[cell].values()):g}. Say which mark is the decimal one, with "
-            "--decimal point or --decimal comma (in Python, decimal='.' or decimal=',')."
-        )
+        """Its numbers, if they are stored, or plain, or True and False, which are 1 and 0."""
+        if self.stored is not None:
+            return self.stored
+        cells, distinct = self.cells, set(self.cells)
+        if len(distinct) <= FEW and {cell.lower() for cell in distinct - GAPS} <= {
+            *TRUTHS,
+            "0",
+            "1",
+        }:
+            cells = [TRUTHS.get(cell.lower(), cell) for cell in cells]
+        return plain_numbers(cells, self.origin.decimal or self.origin.shown_decimal)
 
     def place_of(self, cell: str) -> str:
         """Say where a cell first occurs, for a message."""
-        return self.table.place(self.cells.index(cell), self.name)
+        return self.origin.place(self.cells.index(cell), self.name)
 
     def _stray_word(self, cell: str, unit: str) -> NeurosimError:
         others = self.cells.count(cell) - 1
         again = f" (and in {count_of(others, 'more row')})" if others else ""
-        could_be_header = cell == self.cells[0] and not self.table.has_header
+        could_be_header = cell == self.cells[0] and not self.origin.has_header
         return NeurosimError(
             f"{self.place_of(cell)} holds {cell[:40]!r}{again}, but that is a column of numbers"
-            f"{f' in {unit}' if unit else ''}. Correct the cell, or empty it if the value is "
-            "unknown, or train without the column (--ignore)."
-            + " If that line holds the column names, use --header."
-            * could_be_header
+            f"{f' in {unit}' if unit else ''}. Correct the cell, or name it as a gap (--gaps), "
+            "or train without the column (--ignore)."
+            + (" If that line holds the column names, use --header." if could_be_header else "")
         )
+
+
+def _read(cell: str, unit: str) -> dict[str, float]:
+    number, own_unit = split_unit(cell)
+    if own_unit.lower() in ("", unit.lower()):
+        return readings_of(number)
+    # A workbook's 45% is 0.45 underneath, which is what a model that knows no percent has learned.
+    return (
+        {".": float(Decimal(number) / 100)} if isinstance(cell, StoredNumber) and not unit else {}
+    )

@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from neurosim.building.spelling import label_key, name_key
 from neurosim.errors import NeurosimError, count_of
 from neurosim.reading.cells import GAPS, is_number, is_word, parse_number, split_unit
-from neurosim.reading.splitting import SAMPLE_ROWS, Row, filled_width, usual_width
+from neurosim.reading.splitting import SAMPLE_ROWS, Row, filled_width, padded, usual_width
 from neurosim.reading.summaries import above_summaries, first_cell
 
 TOP_ROWS = 40  # a header is looked for this far down
@@ -27,8 +27,8 @@ def filled(row: Row) -> int:
 class Layout:
     """What the rows of a file are usually like, against which the odd ones stand out."""
 
-    def __init__(self, rows: list[Row], spaced: bool = False) -> None:
-        self.rows, self.spaced = rows, spaced
+    def __init__(self, rows: list[Row], spaced: bool, is_sample: bool) -> None:
+        self.rows, self.spaced, self.is_sample = rows, spaced, is_sample
         self.width = usual_width(rows)
         even = [row.cells for row in rows[: 5 * SAMPLE_ROWS] if len(row.cells) == self.width]
         columns = list(zip(*even, strict=True))
@@ -39,17 +39,23 @@ class Layout:
         self.has_numbers = None in self.labels
 
     def find(
-        self, header: bool | None, names: Collection[str]
+        self, header: bool | None, names: Collection[str], joins_names: bool
     ) -> tuple[Row | None, list[Row], list[int]]:
         """Return the header, the rows of data, and the lines that are neither."""
         rows = [row for row in self.rows if not self._is_comment(row)]
+        kept: set[int] = set()
         start = None if header is False else self._header_index(rows[:TOP_ROWS], names)
         if start is not None:
             heading, body = rows[start], rows[start + 1 :]
+            for upper in range(max(start - 1, 0), min(start + 1, len(rows) - 1)):
+                if joins_names and self._are_one_header(*rows[upper : upper + 2]):
+                    heading, body = _joined(*rows[upper : upper + 2]), rows[upper + 2 :]
+                    kept.add(rows[upper].line)
+                    break
         else:
             heading, body = None, self._below_titles(rows)
             if body and header is not False:
-                heading = self._header_in_comment(body[0])
+                heading = self._header_in_comment(body[0], names)
                 if not heading and (header or self._numbers_are_names(body)):
                     heading, body = body[0], body[1:]
         if heading and body and self._is_units(body[0]):
@@ -58,10 +64,10 @@ class Layout:
             body = [row for row in body if row.cells != heading.cells]  # files joined end to end
         while len(body) > 2 and self._is_remark(body[-1], body[-2]):
             body.pop()
-        body = above_summaries(body, self.labels)
+        body = above_summaries(body, self.labels, self.is_sample)
         if heading and self._has_row_names(heading, body):
             heading = Row(heading.line, ("", *heading.cells))
-        kept = {row.line for row in body} | {heading.line if heading else 0}
+        kept |= {row.line for row in body} | {heading.line if heading else 0}
         self._check_widths([heading, *body] if heading else body)
         return heading, body, [row.line for row in self.rows if row.line not in kept]
 
@@ -90,15 +96,40 @@ class Layout:
             return True
         return label_key(first[1:]) in labels or filled(row) < min(2, self.width)
 
-    def _header_in_comment(self, first: Row) -> Row | None:
-        """NumPy and gnuplot write the header as the last comment: '# x y'."""
+    def _header_in_comment(self, first: Row, names: Collection[str]) -> Row | None:
+        """NumPy and gnuplot write the header as the last comment: '# x y'. A sentence is none."""
         above = [row for row in self.rows[:TOP_ROWS] if row.line < first.line]
         if not above or not above[-1].cells[0].startswith("#"):
             return None
         line, (name, *others) = above[-1]
         name = name.lstrip("# ")
         row = Row(line, (name or "#", *others) if name or not self.spaced else tuple(others))
-        return row if self._fits(row) and self._is_heading(row) else None
+        are_short = all(
+            0 < len(cell.partition("(")[0].split()) <= 2 for cell in row.cells[: self.used_width]
+        )
+        is_expected = not set(names).isdisjoint(row.cells)
+        return (
+            row
+            if self._fits(row) and self._is_heading(row) and (are_short or is_expected)
+            else None
+        )
+
+    def _are_one_header(self, upper: Row, lower: Row) -> bool:
+        """A name may span several columns, which the row under it tells apart."""
+        if lower.line != upper.line + 1 or not (self._fits(upper) and self._fits(lower)):
+            return False
+        if (
+            filled(upper) < 2
+            or self._is_units(lower)
+            or any(map(is_number, upper.cells + lower.cells))
+        ):
+            return False
+        pairs = list(zip(upper.cells, lower.cells, strict=False))
+        is_spanned = any(
+            below and (not above or upper.cells.count(above) > 1) for above, below in pairs
+        )
+        is_tall = any(above and below in ("", above) for above, below in pairs)
+        return is_spanned and (self._likeness(lower) < 0 if self.has_numbers else is_tall)
 
     def _is_heading(self, row: Row) -> bool:
         if self.has_numbers:
@@ -193,7 +224,7 @@ class Layout:
         names = [row.cells[0] for row in body if len(row.cells) == self.width]
         is_named = all(name.isdecimal() or is_word(name) for name in names)
         if self.labels[0] is None and not self.spaced:  # Or did the header lose its last name?
-            is_named = names == [str(number + 1) for number in range(len(names))]
+            is_named = all(name == str(number) for number, name in enumerate(names[:100], 1))
         # With two columns of digits, these are more likely the halves of decimal commas.
         is_wide = self.width > 2 or self.labels[0] is not None
         ends_filled = any(row.cells[-1] for row in body)
@@ -211,6 +242,18 @@ class Layout:
                 )
 
 
+def _joined(upper: Row, lower: Row) -> Row:
+    """Put each group's name before those under it, unless they are all different as they are."""
+    names, group = [], ""
+    used = [below for above, below in zip(upper.cells, lower.cells, strict=False) if above or below]
+    if "" not in used and len(set(used)) == len(used) and set(used).isdisjoint(upper.cells):
+        return lower
+    for above, below in zip_longest(upper.cells, lower.cells, fillvalue=""):
+        group = above or (group if below else "")
+        names.append(group if below == group else f"{group} {below}")
+    return Row(lower.line, tuple(name.strip() for name in names))
+
+
 def find_roster(rows: list[Row], names: Collection[str]) -> tuple[Row | None, list[Row], list[int]]:
     """As Layout.find, for a list of people. A person can be called anything, so all rows count."""
     keys = {name_key(name) for name in names}
@@ -226,9 +269,8 @@ def find_roster(rows: list[Row], names: Collection[str]) -> tuple[Row | None, li
             )
     width = max((len(row.cells) for row in rows if row.line >= first), default=0)
     kept = {first, *(row.line for row in body)}
-    padded = [Row(row.line, (*row.cells, *[""] * width)[:width]) for row in body]
-    heading = heading and Row(first, (*heading.cells, *[""] * width)[:width])
-    return heading, padded, [row.line for row in rows if row.line not in kept]
+    heading, body = heading and padded(heading, width), [padded(row, width) for row in body]
+    return heading, body, [row.line for row in rows if row.line not in kept]
 
 
 def _has_letters(cell: str) -> bool:

@@ -32,12 +32,12 @@ class Row(NamedTuple):
     cells: tuple[str, ...]
 
 
-def split_text(
-    text: str, names: Iterable[str] = (), split_at_spaces: bool = True
-) -> tuple[list[Row], str]:
-    """Return the rows that hold anything, and their separator."""
+def lines_of(text: str) -> list[str]:
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    lines = ["" if MARKUP.match(line) else line for line in lines]
+    return ["" if MARKUP.match(line) else line for line in lines]
+
+
+def find_separator(lines: list[str], names: Iterable[str], split_at_spaces: bool) -> str:
     if (longest := max(map(len, lines))) > LONGEST_LINE:
         raise NeurosimError(
             f"it has a line of {longest:,} characters, and the limit is {LONGEST_LINE:,}. "
@@ -49,10 +49,13 @@ def split_text(
     sample = plain if len(plain) > 1 else written[:count]
     # Under a lone column name, "1,5" is one number.
     if sample and name_key(sample[0]) in map(name_key, names) and all(map(is_number, sample[1:])):
-        separator = NO_SEPARATOR
-    else:
-        separator = _best_separator(sample, SEPARATORS if split_at_spaces else SEPARATORS[:-2])
-    return _split(lines, separator), separator
+        return NO_SEPARATOR
+    return _best_separator(sample, SEPARATORS if split_at_spaces else SEPARATORS[:-2])
+
+
+def padded(row: Row, width: int) -> Row:
+    """Cut a row to this width, or fill it up with empty cells."""
+    return Row(row.line, (row.cells + ("",) * (width - len(row.cells)))[:width])
 
 
 def usual_width(rows: Sequence[Row]) -> int:
@@ -70,7 +73,7 @@ def _best_separator(sample: list[str], separators: list[str]) -> str:
 
 def _score(sample: list[str], separator: str) -> float:
     """Return the share of rows that split evenly, less a little for cells that look joined."""
-    rows = _split(sample, separator, check_quotes=False)
+    rows = split_lines(sample, separator, check_quotes=False)
     width = usual_width(rows)
     if width < 2:
         return 0.0
@@ -95,7 +98,8 @@ def filled_width(row: Row) -> int:
     return width
 
 
-def _split(lines: list[str], separator: str, check_quotes: bool = True) -> list[Row]:
+def split_lines(lines: list[str], separator: str, check_quotes: bool = True) -> list[Row]:
+    """Return the rows that hold anything."""
     if separator in SPACED_CELL:
         found = enumerate(map(SPACED_CELL[separator].findall, lines), 1)
         records: Iterable[tuple[int, list[str]]] = (

@@ -20,8 +20,13 @@ STATISTIC = re.compile(
 )
 
 
-def above_summaries(body: list[Row], labels_by_column: list[Counter[str] | None]) -> list[Row]:
-    """Cut at the first of the closing rows that sums up the rest. Max may be a student."""
+def above_summaries(
+    body: list[Row], labels_by_column: list[Counter[str] | None], is_sample: bool
+) -> list[Row]:
+    """Cut at the first of the closing rows that sums up the rest. Max may be a student.
+
+    In a sample of a long file, the sums cannot be checked, so a row goes by its label.
+    """
     end = len(body)
     for start in reversed(range(max(end - MOST_SUMMARIES, 2), end)):
         row, above = body[start], body[:start]
@@ -30,7 +35,9 @@ def above_summaries(body: list[Row], labels_by_column: list[Counter[str] | None]
         labels = labels_by_column[index] if index < len(labels_by_column) else None
         if not STATISTIC.search(key) or (labels and labels[key] > 1):
             return above if _is_exact_total(row, above) else body[:end]
-        if TOTAL.fullmatch(key) or _sums_up(row, above):
+        if TOTAL.fullmatch(key) or (
+            STATISTIC.fullmatch(key) if is_sample else _sums_up(row, above)
+        ):
             end = start
     return body[:end]
 

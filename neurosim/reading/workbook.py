@@ -1,31 +1,28 @@
-"""Take the rows out of an Excel workbook."""
+"""Take the rows out of an Excel workbook, following its percent formats and merged cells."""
 
 import io
-import numbers
+import itertools
+import re
 import warnings
 import zipfile
+from decimal import Decimal
 from typing import Any
 
 from neurosim.errors import NeurosimError, unknown_name
-from neurosim.reading.cells import StoredNumber, number_text
-from neurosim.reading.splitting import Row
+from neurosim.reading.cells import StoredNumber, cell_text, number_text
+from neurosim.reading.splitting import Row, padded
 
 MOST_CELLS = 50_000_000
+LITERAL = re.compile(r'"[^"]*"|[\\_*].')  # In a number format, these are only shown.
+MERGE = re.compile(rb"<(?:\w+:)?mergeCell\s[^>]*ref=[\"']([A-Z]+\d+:[A-Z]+\d+)")
+FORMULA = re.compile(rb"<(?:\w+:)?f[\s>/]")
+Grid = dict[int, list[str]]  # the cells of each line that holds anything
 
 
-def cell_text(value: object) -> str:
-    """Write what a workbook or DataFrame holds as the text that a CSV file would hold."""
-    if value is None or isinstance(value, str | bool):
-        return "" if value is None else str(value).strip()
-    if isinstance(value, numbers.Integral):
-        return str(value)
-    if isinstance(value, numbers.Real):
-        return StoredNumber(number_text(float(value)).replace("nan", ""))
-    return str(value).removesuffix(" 00:00:00")
-
-
-def read_workbook(data: bytes, sheet: str | None, most_bytes: int) -> tuple[list[Row], list[str]]:
-    """Return the rows of the named sheet, or of the first that holds a table, and a note."""
+def read_workbook(
+    data: bytes, sheet: str | None, most_bytes: int, notes: list[str], follows_merges: bool
+) -> list[Row]:
+    """Return the rows of the named sheet, or of the first that holds a table."""
     try:
         unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
         if unpacked > most_bytes:
@@ -33,62 +30,93 @@ def read_workbook(data: bytes, sheet: str | None, most_bytes: int) -> tuple[list
                 f"it unpacks to {unpacked / 1e6:,.0f} MB, and the limit is "
                 f"{most_bytes / 1e6:,.0f} MB. Save fewer rows, or save it as CSV."
             )
-        sheets = _sheets(data)
+        with warnings.catch_warnings(action="ignore"):  # They are about styles and extensions.
+            grid, merges = _read_sheet(data, sheet, notes)
     except NeurosimError:
         raise
-    except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
+    except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise.
         raise NeurosimError(
             "it is not an .xlsx workbook, or it is damaged. Save it again as .xlsx or CSV."
         ) from error
-    if sheet is None:
-        sheet = _first_table(sheets)
-    elif sheet not in sheets:
-        raise unknown_name("sheet", sheet, sheets)
-    notes = [f"Read the sheet {sheet!r}; --sheet names another."] if len(sheets) > 1 else []
-    return _padded(sheets.get(sheet, [])), notes
-
-
-def _sheets(data: bytes) -> dict[str, list[Row]]:
-    values, formulas = _values(data, data_only=False)
-    if formulas:
-        values, _ = _values(data, data_only=True)
-        # A program that writes formulas does not work them out, and they would pass for gaps.
-        if all(values[name][line][index] is None for name, line, index in formulas):
-            name, line, index = formulas[0]
-            raise NeurosimError(
-                f"line {line}, column {index + 1} of the sheet {name!r} holds a formula with no "
-                "result. Open the workbook in a spreadsheet program and save it again."
-            )
-    texts = {
-        name: [Row(line, tuple(map(cell_text, cells))) for line, cells in rows.items()]
-        for name, rows in values.items()
+    width = max(map(len, grid.values()), default=0)
+    _check_size(width * len(grid))
+    grid = {
+        line: list(padded(Row(line, tuple(cells)), width).cells) for line, cells in grid.items()
     }
-    return {name: [row for row in rows if any(row.cells)] for name, rows in texts.items()}
+    if follows_merges:
+        _spread(grid, merges)
+    return [Row(line, tuple(cells)) for line, cells in grid.items()]
 
 
-def _values(
-    data: bytes, data_only: bool
-) -> tuple[dict[str, dict[int, list[object]]], list[tuple[str, int, int]]]:
-    """Return the values of each visible sheet by line, and where its formulas are."""
-    import openpyxl  # slow to import, and most tables are text
+def _read_sheet(data: bytes, name: str | None, notes: list[str]) -> tuple[Grid, list[Any]]:
+    from openpyxl.utils import range_boundaries  # slow to import, and most tables are text
 
-    values: dict[str, dict[int, list[object]]] = {}
-    formulas, cell_count = [], 0
-    with warnings.catch_warnings(action="ignore"):  # they are about styles, which we do not read
-        book: Any = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=data_only)
-        for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
-            sheet.reset_dimensions()  # some programs state a wrong size, which would cut rows off
-            rows = values[sheet.title] = {}
-            for line, cells in enumerate(sheet.iter_rows(), 1):
-                _check_size(cell_count := cell_count + len(cells) + 1)
-                if cells:
-                    rows[line] = [cell.value for cell in cells]
-                formulas += [
-                    (sheet.title, line, index)
-                    for index, cell in enumerate(cells)
-                    if cell.data_type == "f"
-                ]
-    return values, formulas
+    sheets = _open(data, data_only=True)
+    if name is None:
+        grids = {
+            title: _grid(each) for title, each in sheets.items() if each.sheet_state == "visible"
+        }
+        name = _first_table(grids)
+        grid = grids[name]
+        if len(grids) > 1:
+            notes.append(f"Read the sheet {name!r}; --sheet names another.")
+    elif name in sheets:
+        grid = _grid(sheets[name])
+    else:
+        raise unknown_name("sheet", name, sheets)
+    with sheets[name]._get_source() as source:  # In its quick mode, openpyxl skips the merges.
+        text = source.read()
+    if FORMULA.search(text):
+        _check_formulas(sheets[name], _open(data, data_only=False)[name])
+    return grid, [range_boundaries(cells.decode()) for cells in MERGE.findall(text)]
+
+
+def _open(data: bytes, data_only: bool) -> dict[str, Any]:
+    import openpyxl
+
+    book: Any = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=data_only)
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()  # Some programs state a wrong size, which would cut rows off.
+    return {sheet.title: sheet for sheet in book.worksheets}
+
+
+def _grid(sheet: Any) -> Grid:
+    grid, cell_count = {}, 0
+    for line, cells in enumerate(sheet.iter_rows(), 1):
+        _check_size(cell_count := cell_count + len(cells) + 1)
+        if any(texts := list(map(_shown, cells))):
+            grid[line] = texts
+    return grid
+
+
+def _shown(cell: Any) -> str:
+    """A cell that holds 0.69 and shows 69% is 69%, as it is when the sheet is saved as CSV."""
+    if type(cell.value) in (int, float) and "%" in LITERAL.sub("", cell.number_format):
+        return StoredNumber(number_text(float(Decimal(repr(cell.value)) * 100)) + "%")
+    return cell_text(cell.value)
+
+
+def _check_formulas(results: Any, formulas: Any) -> None:
+    """A program that writes formulas does not work them out, and they would pass for gaps."""
+    cells = (itertools.chain.from_iterable(sheet.iter_rows()) for sheet in (results, formulas))
+    for result, formula in zip(*cells, strict=True):
+        if formula.data_type == "f" and result.value is None and result.data_type != "str":
+            raise NeurosimError(
+                f"line {formula.row}, column {formula.column} of the sheet {results.title!r} holds "
+                "a formula with no result. Open the workbook in a spreadsheet and save it again."
+            )
+
+
+def _spread(grid: Grid, merges: list[Any]) -> None:
+    """Give a merged cell's value to all that it covers, unless it is a title, alone on its line."""
+    cell_count = 0
+    for left, top, right, bottom in merges:
+        cells = grid.get(top, [])
+        if left <= len(cells) and (len(cells) - cells.count("") > 1 or left == right):
+            span = len(cells[left - 1 : right])
+            _check_size(cell_count := cell_count + span * (bottom - top + 1))
+            for line in grid.keys() & range(top, bottom + 1):
+                grid[line][left - 1 : right] = [cells[left - 1]] * span
 
 
 def _check_size(cell_count: int) -> None:
@@ -99,16 +127,10 @@ def _check_size(cell_count: int) -> None:
         )
 
 
-def _first_table(sheets: dict[str, list[Row]]) -> str:
+def _first_table(grids: dict[str, Grid]) -> str:
     """Pass over a sheet of notes, which is small beside the data."""
     sizes = {
-        name: sum(len(row.cells) - row.cells.count("") - 0.9 for row in rows)
-        for name, rows in sheets.items()
+        name: sum(len(cells) - cells.count("") - 0.9 for cells in grid.values())
+        for name, grid in grids.items()
     }
-    return next((name for name, size in sizes.items() if size >= max(sizes.values()) / 4), "")
-
-
-def _padded(rows: list[Row]) -> list[Row]:
-    width = max((len(row.cells) for row in rows), default=0)
-    _check_size(width * len(rows))
-    return [Row(line, cells + ("",) * (width - len(cells))) for line, cells in rows]
+    return next(name for name, size in sizes.items() if size >= max(sizes.values()) / 4)

@@ -16,6 +16,8 @@ STOPPING_SHARE = 0.15
 RATES = {"adam": 0.003, "rmsprop": 0.003, "momentum": 0.01, "sgd": 0.05}
 SETTLING_SLOWDOWN = 6
 MOST_UPDATES = 20_000
+LARGE = 2_000_000  # rows × inputs; from here on a table is learned in single precision
+MOST_WORK = 400_000_000  # rows × inputs × epochs
 
 
 @dataclass(frozen=True)
@@ -41,19 +43,26 @@ class Choices:
         sizes = list(self.hidden) if isinstance(self.hidden, Sequence) else [self.hidden or 0]
         return [inputs.whole(size, "a hidden layer's size") for size in sizes if sizes != [0]]
 
-    def completed(self, rows: int, is_tiny: bool) -> Self:
-        """Pick what was left open, for so many training rows."""
-        layers = [16 if is_tiny else 64] if self.hidden is None else self.layers
+    def completed(self, rows: int, width: int, is_tiny: bool) -> Self:
+        """Pick what was left open, for so many training rows and input neurons."""
+        is_large = rows * width >= LARGE
+        layers = (
+            [16 if is_tiny else 256 if is_large and 200 <= width <= 3000 else 64]
+            if self.hidden is None
+            else self.layers
+        )
         # Larger tables take larger batches, so that an epoch stays at some 64 updates.
         batch_size = inputs.whole(
             _given(self.batch_size, min(max(rows // 64, 32), 256)), "batch_size"
         )
         epochs = min(max(MOST_UPDATES // math.ceil(rows / batch_size), 20), 1000)
         penalty = float(f"{1 / rows:.2g}")  # The more rows, the less a network can memorise.
+        if is_large:
+            epochs, penalty = min(epochs, max(MOST_WORK // (rows * width), 12)), max(penalty, 1e-4)
         # Whoever names a number of epochs, or a loss to reach, means it.
         stops_early = self.epochs is None and self.target_loss is None and not is_tiny
         patience = _given(self.patience, 50 if stops_early and rows >= ENOUGH_TO_STOP else 0)
-        settle = _given(self.settle, min(epochs // 5, 30) if patience else 0)
+        settle = _given(self.settle, min(max(epochs // 5, 4), 30) if patience else 0)
         return replace(
             self,
             hidden=layers,

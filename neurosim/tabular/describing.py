@@ -1,6 +1,8 @@
 """Say which column became which neurons, and which class was taken for which."""
 
+import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from neurosim.documents.blocks import Block, Heading, Table
 from neurosim.errors import count_of, some_of
@@ -22,17 +24,33 @@ def column_blocks(schema: Schema) -> list[Block]:
 def _shortened(rows: list[list[str]]) -> list[list[str]]:
     if len(rows) <= MOST_LISTED:
         return rows
-    more = count_of(len(rows) - MOST_LISTED + 1, "more column")
-    return [*rows[: MOST_LISTED - 2], ["...", "...", more], rows[-1]]
+    return [*rows[:4], ["...", "...", count_of(len(rows) - 5, "more column")], rows[-1]]
 
 
 def _rows(codings: Sequence[Input | Target], letter: str) -> Iterator[list[str]]:
+    """A row for each column, or for each run of columns that share one scale."""
     first = 1
-    for coding in codings:
-        last = first + coding.width - 1
+    for _, group in itertools.groupby(codings, _scale_of):
+        alike = list(group)
+        last = first + sum(coding.width for coding in alike) - 1
         neurons = f"{letter}{first}" + (f"-{letter}{last}" if last > first else "")
-        yield [coding.name, neurons, ("target: " if letter == "o" else "") + _meaning(coding)]
+        name, meaning = alike[0].name, _meaning(alike[0])
+        if len(alike) > 1 and isinstance(alike[0], Numbers) and alike[0].span:
+            name = f"{name} to {alike[-1].name}"
+            meaning = "{:,} numbers from {:g} to {:g}, scaled together".format(
+                len(alike), *alike[0].span
+            )
+        yield [name, neurons, f"target: {meaning}" if letter == "o" else meaning]
         first = last + 1
+
+
+def _scale_of(coding: Input | Target) -> object:
+    is_shared = (
+        isinstance(coding, Numbers)
+        and coding.span
+        and coding.scale == coding.span[1] - coding.span[0]
+    )
+    return replace(coding, name="") if is_shared else coding
 
 
 def _meaning(coding: Input | Target) -> str:

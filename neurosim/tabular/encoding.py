@@ -1,6 +1,6 @@
 """Turn columns into the numbers that a network takes, and its outputs back into answers."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, Self
 
@@ -13,9 +13,11 @@ from neurosim.files.model_file import expect
 from neurosim.inputs import Array
 from neurosim.reading.cells import number_text
 from neurosim.reading.columns import Column
+from neurosim.reading.labels import label_numbers
 from neurosim.scoring.task import Task
 
 MOST_CATEGORIES = 100
+Remarks = defaultdict[str, list[str]]  # what encoding has to say, by its subject
 
 
 @dataclass(frozen=True)
@@ -29,12 +31,20 @@ class Numbers:
     scale: float
     fill: float
     unit: str = ""
+    span: list[float] | None = None  # the least and the greatest in training
 
     def __post_init__(self) -> None:
         inputs.number(self.mean, "a mean")
         inputs.positive(self.scale, "a scale")
         inputs.number(self.fill, "a fill")
         _check_texts([self.name], [self.unit])
+        if self.span is not None:
+            low, high = self.span
+            inputs.number(high, "a span", at_least=inputs.number(low, "a span"))
+
+    @property
+    def columns(self) -> list[str]:
+        return [self.name]
 
     @classmethod
     def fit(cls, column: Column, rows: Array) -> Self:
@@ -42,15 +52,39 @@ class Numbers:
         values = column.numbers[rows]
         fill = float(np.nanmedian(values))
         values = np.nan_to_num(values, nan=fill)
-        return cls(column.name, float(values.mean()), float(values.std()) or 1.0, fill, column.unit)
+        mean, scale = float(values.mean()), float(values.std()) or 1.0
+        return cls(
+            column.name, mean, scale, fill, column.unit, [float(values.min()), float(values.max())]
+        )
 
-    def encode(self, column: Column, notes: list[str]) -> Array:
-        values = column.numbers_in(self.unit)
+    def is_far(self, values: Array) -> Array:
+        """Whether each is outside the training rows by half their span, or is ten times less."""
+        low, high = self.span or (self.mean - 3 * self.scale, self.mean + 3 * self.scale)
+        margin = (high - low) / 2
+        least = max(low - margin, low / 10) if low >= 10 else low - margin
+        return np.asarray((values < least) | (values > high + margin))
+
+    def values_in(self, column: Column) -> Array:
+        return column.numbers_in(self.unit, self.is_far)
+
+    def encode(self, column: Column, remarks: Remarks) -> Array:
+        values = self.values_in(column)
         if gaps := int(np.isnan(values).sum()):
-            notes.append(
+            remarks["gaps"].append(
                 f"{self.name}: filled {count_of(gaps, 'gap')} with the median, {self.fill:g}."
             )
-        return self.standardised(np.nan_to_num(values, nan=self.fill))
+        if (far := np.flatnonzero(self.is_far(values))).size:
+            others = f", as do {count_of(len(far) - 1, 'more row')}" if len(far) > 1 else ""
+            usual = (
+                "run from {:g} to {:g}".format(*self.span)
+                if self.span
+                else f"average {self.mean:g}"
+            )
+            remarks["far"].append(
+                f"{column.origin.place(far[0], column.name)}: {values[far[0]]:g} lies far outside "
+                f"the training rows{others}. They {usual}, so the answer may be far off."
+            )
+        return self.standardised(np.nan_to_num(values, nan=self.fill) if gaps else values)
 
     def standardised(self, values: Array) -> Array:
         return (values[:, None] - self.mean) / self.scale
@@ -84,17 +118,23 @@ class Categories:
     def fit(cls, column: Column, rows: Array) -> Self:
         """Find the labels and their shares, from these rows alone."""
         counts = Counter(filter(None, column.labels[rows]))
-        labels = sorted((label for label, _ in counts.most_common(MOST_CATEGORIES)), key=label_key)
+        labels = sorted(
+            (label for label, _ in counts.most_common(MOST_CATEGORIES)), key=label_order
+        )
         return cls(column.name, labels, [counts[label] / len(rows) for label in labels])
 
-    def encode(self, column: Column, notes: list[str]) -> Array:
-        numbers = _label_numbers(column.labels, self.labels)
+    def encode(self, column: Column, remarks: Remarks) -> Array:
+        numbers = label_numbers(column.labels, self.labels)
         unknown = Counter(column.labels[numbers < 0])
         if gaps := unknown.pop("", 0):
-            notes.append(f"{self.name}: filled {count_of(gaps, 'gap')} with a mix of its labels.")
+            remarks["gaps"].append(
+                f"{self.name}: filled {count_of(gaps, 'gap')} with a mix of its labels."
+            )
         if unknown:
-            notes.append(
-                f"{self.name}: {count_of(unknown.total(), 'row')} with a label not seen in "
+            is_full = self.width == MOST_CATEGORIES
+            which = f"not among the {self.width} commonest" if is_full else "not seen"
+            remarks["labels"].append(
+                f"{self.name}: {count_of(unknown.total(), 'row')} with a label {which} in "
                 f"training ({some_of(repr(label[:40]) for label in unknown)}), treated as a gap."
             )
         return np.vstack([np.eye(self.width), self.fill])[numbers]
@@ -122,6 +162,10 @@ class Classes:
     def width(self) -> int:
         return 1 if len(self.labels) == 2 else len(self.labels)
 
+    @property
+    def columns(self) -> list[str]:
+        return self.labels if self.written_as == "columns" else [self.name]
+
     def answers(self) -> list[Any]:
         """The labels as Python holds them: numbers as numbers, and True and False as such."""
         if self.written_as == "numbers":
@@ -131,10 +175,10 @@ class Classes:
     def encode(self, columns: list[Column]) -> Array:
         """Return a row of targets for each row, NaN where there is a gap."""
         labels = self._labels_in(columns)
-        numbers = _label_numbers(labels, self.labels)
+        numbers = label_numbers(labels, self.labels)
         for row in np.nonzero((numbers < 0) & (labels != ""))[0][:1]:
             raise NeurosimError(
-                f"{columns[0].table.place(row, columns[0].name)}: {labels[row][:40]!r} is not one "
+                f"{columns[0].origin.place(row, columns[0].name)}: {labels[row][:40]!r} is not one "
                 f"of this model's classes ({some_of(self.labels)}). Correct or empty the cell, or "
                 "train again with rows of that class."
             )
@@ -174,16 +218,13 @@ Input = Numbers | Categories
 Target = Numbers | Classes
 
 
+def label_order(label: str) -> tuple[str, str]:
+    return label_key(label), label
+
+
 def is_one_hot(values: Array) -> bool:
     """Tell whether every row is zeros but for exactly one 1."""
     return Task.of_targets(values) == Task("multiclass")
-
-
-def _label_numbers(cells: Array, labels: list[str]) -> Array:
-    """Number each cell by its place among the labels, or as −1."""
-    places = {label_key(label): place for place, label in enumerate(labels)}
-    numbers = {cell: places.get(label_key(cell), -1) for cell in set(cells)}
-    return np.array([numbers[cell] for cell in cells], dtype=int)
 
 
 def _check_texts(*lists: list[str]) -> None:
@@ -193,7 +234,9 @@ def _check_texts(*lists: list[str]) -> None:
 
 
 def coding_to_json(coding: Input | Target) -> dict[str, Any]:
-    return {"name": coding.name, "kind": coding.kind} | asdict(coding)
+    return {"name": coding.name, "kind": coding.kind} | {
+        key: value for key, value in asdict(coding).items() if value is not None
+    }
 
 
 def coding_from_json(saved: dict[str, Any], *kinds: Any) -> Any:

@@ -7,8 +7,11 @@ import numpy as np
 from neurosim.errors import NeurosimError, some_of
 from neurosim.inputs import Array
 from neurosim.reading.columns import FEW, Column
-from neurosim.reading.table import Table, unnamed
+from neurosim.reading.origin import unnamed
+from neurosim.reading.table import Table
 from neurosim.tabular.encoding import Categories, Input, Numbers
+from neurosim.tabular.remarks import counts_rows
+from neurosim.tabular.scales import shared_codings
 
 THINGS = (
     "row|serial|sample|obs|subject|participant|respondent|patient|student|customer|employee"
@@ -19,13 +22,17 @@ ID_NAME = re.compile(
     rf"(.* )?(id|identifier|uuid|guid)|id .*|#|index|idx|unnamed 0|row ?names?|{THINGS}"
     rf"|({NUMBERED})id|(({NUMBERED}) ?)?(code )?(number|num|no|nr|code)"
 )
-# A column of one of these may well count 1, 2, 3, and still be what the target depends on.
-MEASURE_NAME = re.compile(r"\b(x\d*|t|time|(second|minute|hour|day|week|month|year|step)s?|age)\b")
 DATE = re.compile(
     r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}\b.*|\d\d?:\d\d.*"
     r"|\d\d?[ -][a-z]{3,9}\.?[ -]\d{2,4}|[a-z]{3,9}\.? \d\d?,? \d{4}",
     re.IGNORECASE,
 )
+DECLARED = {
+    "ignored": "the file says that it is no input",
+    "target": "the file says that it is a target",
+    "text": "free text",
+    "dates": "dates or times",
+}
 
 
 def choose_inputs(
@@ -34,26 +41,25 @@ def choose_inputs(
     rows: Array,
     ignore: list[str],
     keep: list[str],
-    notes: list[str],
 ) -> tuple[list[Input], dict[str, str]]:
     """Return the coding of each input, fitted to these rows, and the reason for each left out."""
     names = [name for name in table.header if name not in [target.name for target in targets]]
     if clash := [name for name in keep if name in ignore or name not in names]:
         raise NeurosimError(f"--keep {clash[0]!r} is also a target, or ignored. Give it one role.")
+    shared = shared_codings(
+        [table[name] for name in names if name not in ignore and not table[name].role], rows
+    )
     codings: list[Input] = []
     ignored = {}
-    for name in names:
-        column = Column(table, name)
-        if name in ignore:
-            ignored[name] = "asked to be ignored"
-            continue
-        if cell := column.odd_cell:
-            notes.append(
-                f"{column.place_of(cell)} holds {cell[:40]!r}, so that column was read as text. "
-                "If it is one of numbers, correct or empty such cells."
-            )
-        if reason := _reason_to_leave_out(column, rows, targets[0], name in keep, len(names)):
-            ignored[name] = reason
+    for column in map(table.__getitem__, names):
+        if column.name in ignore:
+            ignored[column.name] = "asked to be ignored"
+        elif column.name in shared:
+            codings.append(shared[column.name])
+        elif reason := _reason_to_leave_out(
+            column, rows, targets[0], column.name in keep, len(names)
+        ):
+            ignored[column.name] = reason
         else:
             codings.append((Numbers if column.holds_numbers else Categories).fit(column, rows))
     if not codings:
@@ -68,28 +74,38 @@ def choose_inputs(
 def _reason_to_leave_out(
     column: Column, rows: Array, target: Column, is_kept: bool, rivals: int
 ) -> str | None:
+    if not is_kept and (reason := DECLARED.get(column.role) or DECLARED.get(column.kind)):
+        return reason
     words = _words_of(column.name)
     is_id = not is_kept and rivals > 1 and bool(ID_NAME.fullmatch(words))
     if is_id and _could_be_ids(column, rows):
         return "an id"
-    values = column.numbers[rows] if column.holds_numbers else column.labels[rows]
-    known = values[~np.isnan(values)] if column.holds_numbers else values[values != ""]
+    if cell := column.odd_cell:
+        column.origin.note(
+            f"{column.place_of(cell)} holds {cell[:40]!r}, so that column was read as text. "
+            "If it is one of numbers, correct such cells, or name them with --gaps."
+        )
+    known = (column.numbers if column.holds_numbers else column.labels)[rows[~column.is_gap[rows]]]
     distinct = set(known.tolist())
     if not distinct:
         return "empty"
     # A column of ticks and blanks has one label, and still tells its rows apart.
     if len(distinct) == 1 and (column.holds_numbers or len(known) == len(rows)):
         return "constant"
-    if is_kept:
+    if is_kept or column.kind:
         return None
     if not column.holds_numbers:
         return _kind_of_text(distinct, len(known), len(rows), rivals)
     if rivals > 1 and "date" in words.split() and 20_000 < min(distinct) < max(distinct) < 60_000:
         return "dates or times"  # as a spreadsheet counts them, in days since 1900
-    is_from_r = column.name == "X" and rivals > 2  # R's name for row numbers that it reads back
-    if rivals == 1 or (MEASURE_NAME.search(words) and not is_from_r) or (known % 1).any():
+    if rivals == 1 or column.name != unnamed(0) or (known % 1).any():
         return None
-    if _counts_rows(column):
+    # R and pandas write row numbers under no name. Without any header, they must count in order.
+    if (
+        len(distinct) == len(rows)
+        if column.origin.has_header
+        else counts_rows(column) and rivals > 2
+    ):
         return "row numbers"
     return "an id, by its look" if _looks_like_ids(column, rows, target) else None
 
@@ -118,27 +134,10 @@ def _kind_of_text(distinct: set[str], known: int, rows: int, rivals: int) -> str
     return "free text, mostly empty" if is_wordy and known < rows / 2 else None
 
 
-def _counts_rows(column: Column) -> bool:
-    """Row numbers are all different and leave few out, even if rows were shuffled or removed."""
-    numbers, is_first = column.numbers, column.name == column.table.header[0]
-    if np.isnan(numbers).any() or len(set(numbers)) < len(numbers):
-        return False
-    if column.table.has_header and column.name == unnamed(0):
-        return True  # the nameless first column that R and pandas write
-    span, rises = np.ptp(numbers) + 1, bool((np.diff(numbers) > 0).all())
-    if len(numbers) < 2 * FEW or 1900 < numbers.min() <= numbers.max() < 2100:
-        return False  # In so small a table, 1, 2, 3 is as likely the hours that someone studied.
-    if numbers.min() < 0 or FEW <= numbers.min() < 100:
-        return False  # Nobody numbers rows from −5 or from 20, but temperatures run so.
-    if is_first and rises:
-        return bool(span <= 1.25 * len(numbers))
-    return bool(span == len(numbers) and (rises or numbers.min() in (0, 1)))
-
-
 def _looks_like_ids(column: Column, rows: Array, target: Column) -> bool:
     """A nameless first column of long numbers that rarely repeat, and say little of the target."""
     numbers = column.numbers[rows]
-    if column.name != unnamed(0) or len(rows) < 2 * FEW or not numbers.min() >= 1000:
+    if len(rows) < 2 * FEW or not numbers.min() >= 1000:
         return False
     if len(set(numbers)) < 0.85 * len(rows) or np.median(numbers) < 100_000:
         return False

@@ -1,5 +1,6 @@
 """From a table to a trained model, picking whatever the user leaves open and saying what it was."""
 
+import os
 from dataclasses import fields
 from typing import Any
 
@@ -7,20 +8,24 @@ import numpy as np
 
 from neurosim import inputs
 from neurosim.building.examples import Examples
+from neurosim.building.own_code import has_own_code
 from neurosim.documents.blocks import Heading, Text
 from neurosim.documents.document import Document
 from neurosim.documents.terminal import note
 from neurosim.errors import NeurosimError, count_of
-from neurosim.files.writing import PathLike
+from neurosim.files.writing import check_output, refuse_overwriting
 from neurosim.history import History
 from neurosim.inputs import Array
 from neurosim.model import NetworkModel
 from neurosim.reading.columns import Column
-from neurosim.reading.table import Table, read_table
+from neurosim.reading.paths import PathLike
+from neurosim.reading.sources import read_table
+from neurosim.reading.table import Table
 from neurosim.scoring.task import Task
 from neurosim.tabular import scoring, targets
 from neurosim.tabular.choices import (
     ENOUGH_TO_STOP,
+    LARGE,
     SETTLING_SLOWDOWN,
     STOPPING_SHARE,
     TINY,
@@ -29,6 +34,7 @@ from neurosim.tabular.choices import (
 from neurosim.tabular.describing import column_blocks
 from neurosim.tabular.encoding import Classes, Numbers, Target
 from neurosim.tabular.features import choose_inputs
+from neurosim.tabular.remarks import remark_on
 from neurosim.tabular.results import Results
 from neurosim.tabular.schema import Schema
 from neurosim.tabular.table_model import TableModel
@@ -52,6 +58,8 @@ def learn(
     header: bool | None = None,
     sheet: str | None = None,
     decimal: str | None = None,
+    encoding: str | None = None,
+    gaps: Any = (),
     quiet: bool = False,
     save: PathLike | None = None,
     **settings: Any,
@@ -69,29 +77,31 @@ def learn(
     for name in settings:
         inputs.choice(name, "setting", [field.name for field in fields(Choices)])
     seed = inputs.seed_or_new(seed)
-    table = read_table(source, header=header, sheet=sheet, decimal=decimal)
-    notes = [_what_was_read(table), *table.notes]
-    names = targets.target_names(table, target, outputs, notes)
-    table = targets.usable_rows(table, names, notes)
-    columns = [Column(table, name) for name in names]
-    classes = targets.classes_of(columns, task, notes)
-
-    # The split comes first, so that everything after it can be fitted to the training rows alone.
+    refuse_overwriting([source if isinstance(source, str | os.PathLike) else None], [save])
+    check_output(save, "model file")
+    table = read_table(
+        source, header=header, sheet=sheet, decimal=decimal, encoding=encoding, gaps=gaps
+    )
+    origin, notes = table.origin, table.origin.notes
+    notes.insert(0, _what_was_read(table))
+    try:
+        names = targets.target_names(table, target, outputs)
+        ignore, keep = (targets.named_columns(table, given) for given in (ignore, keep))
+    except NeurosimError as refusal:  # A name may be missing because of how the file was read.
+        raise NeurosimError(" ".join([str(refusal), *notes[1:]])) from None
+    table = targets.usable_rows(table, names)
     is_tiny = _is_tiny(table, names)
     share = (0.0 if is_tiny else VALIDATION_SHARE) if validation is None else validation
-    training, held = _split(columns, classes, share, seed)
-    ignore, keep = (targets.named_columns(table, given) for given in (ignore, keep))
-    codings, ignored = choose_inputs(table, columns, training, ignore, keep, notes)
-    fitted: list[Target] = [*classes] or [Numbers.fit(column, training) for column in columns]
-    schema = Schema(table.header, table.has_header, codings, fitted, ignored)
-    _check_size(schema, table)
-    examples = Examples(schema.encode_inputs(table, notes), schema.encode_targets(table))
-    parts = {"train": examples.taken(training), "validation": examples.taken(held)}
+    schema, parts = _encoded(
+        table, [table[name] for name in names], task, share, seed, ignore, keep
+    )
+    del table  # A large one takes more memory than all that follows.
 
-    choices = Choices(**settings).completed(len(training), is_tiny)
+    training, held = (len(part.inputs) for part in parts.values())
+    choices = Choices(**settings).completed(training, parts["train"].inputs.shape[1], is_tiny)
     network = _network_for(schema, choices, seed)
     learned_from, watched = _set_aside(parts, choices, seed)
-    notes.append(_how_rows_are_used(len(training), len(held), len(learned_from.inputs)))
+    notes.append(_how_rows_are_used(training, held, len(learned_from.inputs)))
     if not quiet:
         _introduce(notes, schema, network, choices)
     history = _train(network, learned_from, watched, choices, quiet, scoring.task_of(schema))
@@ -100,8 +110,8 @@ def learn(
     model = TableModel(
         network, schema, _results(network, schema, choices, parts, history.epochs, settled)
     )
-    model.source, model.notes, model.history = table.path, notes, history
-    model.scored = parts["validation" if len(held) else "train"]
+    model.source, model.notes, model.history = origin.path, notes, history
+    model.scored = parts["validation" if held else "train"]
     if save is not None:  # at once, so that nothing which follows can lose the model
         note(f"Saved the model to {model.save(save)}.")
     if not quiet:
@@ -109,17 +119,43 @@ def learn(
     return model
 
 
+def _encoded(
+    table: Table,
+    columns: list[Column],
+    task: str | None,
+    share: float,
+    seed: int,
+    ignore: list[str],
+    keep: list[str],
+) -> tuple[Schema, dict[str, Examples]]:
+    """Split the rows first, so that every coding can be fitted to the training rows alone."""
+    origin, classes = table.origin, targets.classes_of(columns, task)
+    training, held = _split(columns, classes, share, seed)
+    codings, ignored = choose_inputs(table, columns, training, ignore, keep)
+    fitted: list[Target] = [*classes] or [Numbers.fit(column, training) for column in columns]
+    reading = {"gaps": origin.gaps, "decimal": origin.decimal or origin.shown_decimal}
+    schema = Schema(table.header, origin.has_header, codings, fitted, ignored, reading)
+    width = _checked_width(schema, table)
+    remark_on(table, codings, fitted)
+    rows = schema.encode_inputs(
+        table, False, np.float32 if len(training) * width >= LARGE else float
+    )
+    examples = Examples(rows, schema.encode_targets(table))
+    return schema, {"train": examples.taken(training), "validation": examples.taken(held)}
+
+
 def _what_was_read(table: Table) -> str:
-    size = f"{count_of(len(table.rows), 'row')} and {count_of(len(table.header), 'column')}"
-    return f"Read {size} from {table.name}{'' if table.has_header else ', which has no header'}."
+    size = f"{count_of(len(table), 'row')} and {count_of(len(table.header), 'column')}"
+    headless = "" if table.origin.has_header else ", which has no header"
+    return f"Read {size} from {table.origin.name}{headless}."
 
 
 def _is_tiny(table: Table, names: list[str]) -> bool:
     """A truth table counts as tiny at any size: each row is a fact that the others do not imply."""
-    count, width = len(table.rows), len(table.header) - len(names)
+    count, width = len(table), len(table.header) - len(names)
     if count != 2**width or count > 1024:
         return count < TINY
-    columns = [table.column(name) for name in table.header if name not in names]
+    columns = [table[name].cells for name in table.header if name not in names]
     is_binary = all(len(set(column)) == 2 for column in columns)
     return count < TINY or (is_binary and len(set(zip(*columns, strict=True))) == count)
 
@@ -127,7 +163,7 @@ def _is_tiny(table: Table, names: list[str]) -> bool:
 def _split(
     columns: list[Column], classes: list[Classes], share: float, seed: int
 ) -> tuple[Array, Array]:
-    count = len(columns[0].cells)
+    count = len(columns[0].origin.lines)
     if not inputs.number(share, "the validation share", 0, below=1):
         return np.arange(count), np.arange(0)
     groups = [columns] if len(classes) == 1 else [[column] for column in columns]
@@ -135,13 +171,14 @@ def _split(
     return split_rows(count, share, seed, class_numbers(np.hstack(encoded)) if classes else None)
 
 
-def _check_size(schema: Schema, table: Table) -> None:
+def _checked_width(schema: Schema, table: Table) -> int:
     width = sum(coding.width for coding in (*schema.inputs, *schema.targets))
-    if width * len(table.rows) > MOST_VALUES:
+    if width * len(table) > MOST_VALUES:
         raise NeurosimError(
-            f"{len(table.rows):,} rows for {width:,} neurons are more than the limit of "
+            f"{len(table):,} rows for {width:,} neurons are more than the limit of "
             f"{MOST_VALUES:,} values. Use fewer rows, or --ignore columns that have many labels."
         )
+    return sum(coding.width for coding in schema.inputs)
 
 
 def _network_for(schema: Schema, choices: Choices, seed: int) -> NetworkModel:
@@ -210,6 +247,9 @@ def _train(
 ) -> History:
     names = ("optimizer", "batch_size", "epochs", "target_loss", "l2")
     settings = {name: getattr(choices, name) for name in names}
+    settings["precision"] = (
+        "single" if rows.inputs.dtype == np.float32 and not has_own_code(network) else "double"
+    )
     patience = choices.patience or None
     return network.train(
         *rows, validation=watched, patience=patience, progress=not quiet, task=task, **settings
@@ -224,7 +264,11 @@ def _settle(network: NetworkModel, rows: Examples, history: History, epochs: int
     if not epochs or history.stop_reason not in ("patience", "epochs"):
         return 0
     plan = history.plan
-    settings: dict[str, Any] = {"optimizer": plan.optimizer, "batch_size": plan.batch_size}
+    settings: dict[str, Any] = {
+        "optimizer": plan.optimizer,
+        "batch_size": plan.batch_size,
+        "precision": plan.precision,
+    }
     rate = plan.optimizer.rate / SETTLING_SLOWDOWN
     return network.train(*rows, epochs, rate, l2=plan.penalty.l2, progress=False, **settings).epochs
 

@@ -13,9 +13,10 @@ from neurosim.errors import NeurosimError, count_of, some_of
 from neurosim.files.tables import with_columns
 from neurosim.inputs import Array
 from neurosim.model import NetworkModel
-from neurosim.reading.columns import Column
-from neurosim.reading.table import Table, read_table
+from neurosim.reading.sources import read_table
+from neurosim.reading.table import Table
 from neurosim.scoring.metrics import Metrics
+from neurosim.tabular.remarks import say_notes
 
 
 class NetworkOnTable:
@@ -26,22 +27,26 @@ class NetworkOnTable:
         self.input_names = network.column_names or [neuron.name for neuron in network.input_neurons]
         self.output_names = [neuron.name for neuron in network.output_neurons]
 
-    def _read(self, source: Any, reading: dict[str, Any]) -> tuple[Table, list[str], list[str]]:
+    def read(self, source: Any, **reading: Any) -> Table:
+        return read_table(source, names=self.input_names, **reading)
+
+    def _with_inputs(
+        self, source: Any, reading: dict[str, Any]
+    ) -> tuple[Table, list[str], list[str]]:
         """Return the table, its input columns and its other columns."""
-        table = read_table(source, names=self.input_names, **reading)
-        for line in table.notes:
-            note(line)
+        table = self.read(source, **reading)
+        say_notes(table)
         count, names = len(self.input_names), _matched(table, self.input_names)
         if names is None:
             _check_order_will_do(table, self.network.column_names)
             if len(table.header) - count not in (0, *self._target_widths()):
                 raise NeurosimError(
-                    f"{table.name} has {count_of(len(table.header), 'column')}, but this network "
-                    f"takes {count_of(count, 'input')}. Give it just those, and then any targets; "
-                    "or use neurosim train, which picks the columns."
+                    f"{table.origin.name} has {count_of(len(table.header), 'column')}, but this "
+                    f"network takes {count_of(count, 'input')}. Give it just those, and then any "
+                    "targets; or use neurosim train, which picks the columns."
                 )
             names = table.header[:count]
-            if table.has_header:
+            if table.origin.has_header:
                 note(f"This network knows no column names, so its inputs are: {some_of(names)}.")
         return table, names, [name for name in table.header if name not in names]
 
@@ -50,15 +55,16 @@ class NetworkOnTable:
         return [len(self.output_names), 1] if takes_class_numbers else [len(self.output_names)]
 
     def examples(self, source: Any, **reading: Any) -> Examples:
-        table, names, others = self._read(source, reading)
+        table, names, others = self._with_inputs(source, reading)
         if known := _matched(table, self.network.target_names or self.output_names):
             others = known
         elif len(others) > 1 or len(self.network.target_names) == 1:
             _check_order_will_do(table, self.network.target_names)
         if len(others) not in self._target_widths():
             raise NeurosimError(
-                f"{table.name} has {count_of(len(others), 'column')} beside the inputs, but this "
-                f"network has {count_of(len(self.output_names), 'output')}. Give a target for each."
+                f"{table.origin.name} has {count_of(len(others), 'column')} beside the inputs, but "
+                f"this network has {count_of(len(self.output_names), 'output')}. Give a target for "
+                "each."
             )
         return checked_examples(self.network, _numbers(table, names), _numbers(table, others))
 
@@ -69,7 +75,7 @@ class NetworkOnTable:
         return self.evaluate(source, **reading).document()
 
     def predict_table(self, source: Any, **reading: Any) -> list[list[Any]]:
-        table, names, _ = self._read(source, reading)
+        table, names, _ = self._with_inputs(source, reading)
         outputs = self.network.predict(_numbers(table, names)).T.tolist()
         suffixes = [f"_{name}" for name in self.output_names] if len(outputs) > 1 else [""]
         titles = [f"prediction{suffix}" for suffix in suffixes]
@@ -83,19 +89,20 @@ def _matched(table: Table, names: Sequence[str]) -> list[str] | None:
 
 
 def _check_order_will_do(table: Table, known: Sequence[str]) -> None:
-    if table.has_header and not are_positions(known):
+    if table.origin.has_header and not are_positions(known):
         missing = [name for name in known if table.find(name) is None]
         raise NeurosimError(
-            f"{table.name} lacks {some_of(map(repr, missing or known))}, which this network "
+            f"{table.origin.name} lacks {some_of(map(repr, missing or known))}, which this network "
             f"learned from. It has: {some_of(table.header, 12)}. Add or rename columns to match."
         )
 
 
 def _numbers(table: Table, names: list[str]) -> Array:
-    values = np.column_stack([Column(table, name).numbers for name in names])
+    values = np.column_stack([table[name].numbers for name in names])
+    say_notes(table)
     for row, index in np.argwhere(np.isnan(values))[:1]:
         raise NeurosimError(
-            f"{table.place(row, names[index])} has no value, and a plain network cannot fill a "
-            "gap. Fill it in, or use neurosim train, which can."
+            f"{table.origin.place(row, names[index])} has no value, and a plain network cannot "
+            "fill a gap. Fill it in, or use neurosim train, which can."
         )
     return values

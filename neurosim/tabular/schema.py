@@ -5,21 +5,25 @@ from typing import Any, Self
 
 import numpy as np
 
+from neurosim import inputs
 from neurosim.building.spelling import find_columns
 from neurosim.errors import NeurosimError, count_of, some_of
 from neurosim.files.model_file import expect
 from neurosim.inputs import Array
 from neurosim.reading.columns import Column
-from neurosim.reading.table import Table, read_table
+from neurosim.reading.sources import gap_codes, read_table
+from neurosim.reading.table import Table
 from neurosim.tabular.encoding import (
     Categories,
     Classes,
     Input,
     Numbers,
+    Remarks,
     Target,
     coding_from_json,
     coding_to_json,
 )
+from neurosim.tabular.remarks import briefly
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,7 @@ class Schema:
     inputs: list[Input]
     targets: list[Target]
     ignored: dict[str, str]  # name -> reason
+    reading: dict[str, Any] | None = None  # its "gaps" and "decimal" mark; None in a version 1 file
 
     @property
     def task(self) -> str:
@@ -44,31 +49,45 @@ class Schema:
 
     @property
     def target_columns(self) -> list[str]:
-        return [name for coding in self.targets for name in _columns_of(coding)]
+        return [name for coding in self.targets for name in coding.columns]
 
     def read(self, source: Any, **options: Any) -> Table:
         """Read new rows, helped by knowing which names to expect."""
         is_all_text = not any(isinstance(coding, Numbers) for coding in self.inputs)
         if options.get("header") is None and is_all_text and not self.has_header:
             options["header"] = False  # A row of new labels must not be taken for names.
-        return read_table(source, names=self.features + self.target_columns, **options)
+        if isinstance(source, Table):
+            return source
+        known = self.reading or {"gaps": [], "decimal": None}
+        options["gaps"] = [*known["gaps"], *gap_codes(options.get("gaps"))]
+        names = self.features + self.target_columns
+        table = read_table(source, names=names, as_version_1=self.reading is None, **options)
+        table.origin.trained_decimal = known["decimal"]
+        return table
 
-    def encode_inputs(self, table: Table, notes: list[str]) -> Array:
-        """Return (rows, input neurons), adding to `notes` whatever had to be filled in."""
-        pairs = zip(self.inputs, self._find(table, self.features), strict=True)
-        if self.has_header and not table.has_header and table.path:
-            notes.append(f"{table.name} has no header, so its columns were matched by position.")
-        return np.hstack([coding.encode(column, notes) for coding, column in pairs])
+    def encode_inputs(self, table: Table, is_new: bool = True, dtype: type = float) -> Array:
+        """Return (rows, input neurons), noting whatever was filled in, or is new and far off."""
+        origin, remarks, first = table.origin, Remarks(list), 0
+        if self.has_header and not origin.has_header and origin.path:
+            origin.note(f"{origin.name} has no header, so its columns were matched by position.")
+        rows: Array = np.empty((sum(coding.width for coding in self.inputs), len(table)), dtype)
+        for coding, column in zip(self.inputs, self._find(table, self.features), strict=True):
+            rows[first : first + coding.width] = coding.encode(column, remarks).T
+            first += coding.width
+        for subject, lines in remarks.items():
+            if is_new or subject != "far":
+                origin.notes += briefly(lines)
+        return rows.T
 
     def encode_targets(self, table: Table) -> Array:
         """Return (rows, output neurons), with NaN where a target is missing."""
         parts = []
         for coding in self.targets:
-            columns = self._find(table, _columns_of(coding))
+            columns = self._find(table, coding.columns)
             if isinstance(coding, Classes):
                 parts.append(coding.encode(columns))
             else:
-                parts.append(coding.standardised(columns[0].numbers_in(coding.unit)))
+                parts.append(coding.standardised(coding.values_in(columns[0])))
         return np.hstack(parts)
 
     def by_target(self, outputs: Array) -> list[tuple[Target, Array]]:
@@ -78,18 +97,19 @@ class Schema:
 
     def _find(self, table: Table, names: list[str]) -> list[Column]:
         """Find columns by name, or by position if either table had no names."""
-        by_name = table.has_header and (
+        by_name = table.origin.has_header and (
             self.has_header or all(name in table.header for name in self.features)
         )
         found = dict(zip(names, find_columns(names, table.header), strict=True))
         places = found if by_name else self._positions(table)
         if missing := [name for name in names if places.get(name) is None]:
             raise NeurosimError(
-                f"{table.name} lacks the {'column' if len(missing) == 1 else 'columns'} "
+                f"{table.origin.name} lacks the {'column' if len(missing) == 1 else 'columns'} "
                 f"{some_of(map(repr, missing))}, which this model needs. "
-                f"It has: {some_of(table.header, 12)}. Add or rename columns to match."
+                f"It has: {some_of(table.header, 12)}. Add or rename columns to match. "
+                + " ".join(table.origin.notes)
             )
-        return [Column(table, table.header[places[name] or 0]) for name in names]
+        return [table.columns[places[name] or 0] for name in names]
 
     def _positions(self, table: Table) -> dict[str, int | None]:
         untargeted = [name for name in self.columns if name not in self.target_columns]
@@ -97,8 +117,8 @@ class Schema:
             if len(layout) == len(table.header):
                 return {name: index for index, name in enumerate(layout)}
         raise NeurosimError(
-            f"{table.name} has {count_of(len(table.header), 'column')} that cannot be matched by "
-            f"name. Give the {len(self.features)} that this model takes, in this order: "
+            f"{table.origin.name} has {count_of(len(table.header), 'column')} that cannot be "
+            f"matched by name. Give the {len(self.features)} that this model takes, in this order: "
             f"{some_of(self.features, 12)}; or all {len(self.columns)} that it learned from."
         )
 
@@ -110,7 +130,7 @@ class Schema:
             "inputs": [coding_to_json(coding) for coding in self.inputs],
             "targets": [coding_to_json(coding) for coding in self.targets],
             "ignored": self.ignored,
-        }
+        } | ({} if self.reading is None else {"reading": self.reading})
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
@@ -121,13 +141,11 @@ class Schema:
             [coding_from_json(coding, Numbers, Categories) for coding in saved["inputs"]],
             [coding_from_json(coding, target_kind) for coding in saved["targets"]],
             {name: expect(why, str, "a reason") for name, why in saved["ignored"].items()},
+            saved.get("reading"),
         )
+        if schema.reading is not None:
+            inputs.choice(schema.reading["decimal"] or ".", "decimal mark", [".", ","])
+            inputs.list_of(schema.reading["gaps"], str, '["-999"]')
         if not {*schema.features, *schema.target_columns} <= set(schema.columns):
             raise NeurosimError("it uses a column that is not among its columns")
         return schema
-
-
-def _columns_of(target: Target) -> list[str]:
-    if isinstance(target, Classes) and target.written_as == "columns":
-        return target.labels
-    return [target.name]

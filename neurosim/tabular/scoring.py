@@ -29,11 +29,13 @@ def task_of(schema: Schema) -> Task:
 def metrics_of(network: NetworkModel, schema: Schema, examples: Examples) -> Metrics:
     """Return the metrics of NetworkModel.evaluate, with the mse in the targets' own units."""
     metrics = evaluate(network, examples, task_of(schema))
+    if schema.task == "classify":
+        return metrics
     outputs = network.predict(examples.inputs)
     if schema.task == "regress":
         scales = [coding.scale for coding in schema.targets if isinstance(coding, Numbers)]
         return measure(REGRESSION, outputs * scales, examples.targets * scales, metrics["loss"])
-    if schema.task == "multilabel" and metrics["accuracy"] is not None:
+    if metrics["accuracy"] is not None:
         metrics["accuracy"] = scores_of(schema, outputs, examples.targets)["accuracy"]
     return metrics
 

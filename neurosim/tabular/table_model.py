@@ -15,15 +15,17 @@ from neurosim.errors import NeurosimError, count_of
 from neurosim.files.model_file import expect, write_model
 from neurosim.files.onnx_file import write_onnx
 from neurosim.files.tables import with_columns
-from neurosim.files.writing import PathLike, refuse_overwriting
+from neurosim.files.writing import refuse_overwriting
 from neurosim.history import History
 from neurosim.inputs import Array
 from neurosim.model import NetworkModel
+from neurosim.reading.paths import PathLike
 from neurosim.reading.table import Table
 from neurosim.scoring.metrics import Metrics
 from neurosim.tabular import scoring
 from neurosim.tabular.describing import column_blocks, confusion_blocks
 from neurosim.tabular.encoding import Classes
+from neurosim.tabular.remarks import say_notes
 from neurosim.tabular.results import Results
 from neurosim.tabular.schema import Schema
 
@@ -84,37 +86,39 @@ class TableModel(Document):
                 chances += zip(names, coding.probabilities(outputs).T.tolist(), strict=True)
         return with_columns(table.header, table.rows, answers + chances)
 
+    def read(self, source: Any, **reading: Any) -> Table:
+        """Read the rows to be answered. An empty one gets an answer too, so that they line up."""
+        return self.schema.read(source, keeps_empty_rows=True, **reading)
+
     def _fire(self, source: Any, reading: dict[str, Any]) -> tuple[Table, list[tuple[Any, Array]]]:
-        table = self.schema.read(source, **reading)
+        table = self.read(source, **reading)
         outputs = self.network.predict(self.encode(table))
         for row in np.nonzero(~np.isfinite(outputs).all(axis=1))[0][:1]:
             raise NeurosimError(
-                f"the numbers on line {table.lines[row]} of {table.name} make the network "
-                "overflow. Check them against those that it learned from."
+                f"the numbers on line {table.origin.lines[row]} of {table.origin.name} make the "
+                "network overflow. Check them against those that it learned from."
             )
         return table, self.schema.by_target(outputs)
 
     def encode(self, source: Any, **reading: Any) -> Array:
         """Return rows as `network` takes them, saying what had to be filled in."""
         table = self.schema.read(source, **reading)
-        notes = list(table.notes)
         with np.errstate(over="ignore"):
-            rows = self.schema.encode_inputs(table, notes)
-        for line in notes:
-            note(line)
+            rows = self.schema.encode_inputs(table)
+        say_notes(table)
         return rows
 
     def examples(self, source: Any, **reading: Any) -> Examples:
         """Return the encoded inputs and targets of the rows that have a target."""
         table = self.schema.read(source, **reading)
-        every = Examples(self.encode(table), self.schema.encode_targets(table))
+        every = Examples(targets=self.schema.encode_targets(table), inputs=self.encode(table))
         (kept,) = np.nonzero(~np.isnan(every.targets).any(axis=1))
         if not len(kept):
             raise NeurosimError(
-                f"no row of {table.name} has a target to compare with. Use predict."
+                f"no row of {table.origin.name} has a target to compare with. Use predict."
             )
-        if len(kept) < len(table.rows):
-            note(f"Left out {count_of(len(table.rows) - len(kept), 'row')} with no target.")
+        if len(kept) < len(table):
+            note(f"Left out {count_of(len(table) - len(kept), 'row')} with no target.")
         return every.taken(kept)
 
     def evaluate(self, source: Any, **reading: Any) -> Metrics:
@@ -154,7 +158,7 @@ class TableModel(Document):
         """Write a readable JSON file, which neurosim.load opens."""
         refuse_overwriting([self.source], [path])
         table = self.schema.to_json() | {"results": vars(self.results)}
-        return write_model(path, whole_record(self.network), table)
+        return write_model(path, whole_record(self.network), table, 2 if self.schema.reading else 1)
 
     def export(self, path: PathLike) -> Path:
         """Write the network as ONNX, with metadata that says how to encode rows for it."""

@@ -16,8 +16,7 @@ from pathlib import Path
 import numpy as np
 
 import neurosim as ns
-from neurosim.reading.columns import Column
-from neurosim.reading.table import read_table
+from neurosim.reading.sources import read_table
 
 # file, target, task, and scikit-learn's accuracy or R² on a 20% split, as the mean of five seeds
 TABLES = [
@@ -64,8 +63,7 @@ def write_large(path, rows):
 
 
 def read_numbers(path):
-    table = read_table(path)
-    return [Column(table, name).numbers for name in table.header]
+    return [column.numbers for column in read_table(path).columns]
 
 
 def time_large(folder):

@@ -12,11 +12,14 @@ from neurosim.classroom.worksheets.sheet_maker import make_sheet
 from neurosim.classroom.worksheets.worksheet import Worksheet
 from neurosim.errors import NeurosimError
 from neurosim.files.model_file import write_model
-from neurosim.files.tables import csv_text
-from neurosim.files.writing import PathLike, write_file
+from neurosim.files.tables import csv_text, for_excel
+from neurosim.files.writing import write_file
 from neurosim.loading import load
 from neurosim.model import NetworkModel
-from neurosim.reading.table import Table, read_table, unnamed
+from neurosim.reading.origin import unnamed
+from neurosim.reading.paths import PathLike
+from neurosim.reading.sources import read_table
+from neurosim.reading.table import Table
 
 MOST_STUDENTS = 2000
 NUMBERS, SHAPE, ANSWERS = Path("keys/class.json"), Path("keys/network.json"), Path("answers.csv")
@@ -31,9 +34,9 @@ def name_columns(table: Table) -> list[int]:
     return [index for index, header in enumerate(table.header) if name_key(header) in keys]
 
 
-def read_names(path: PathLike) -> tuple[list[str], Table]:
+def read_names(path: PathLike, encoding: str | None = None) -> tuple[list[str], Table]:
     """Read a class list: a name on each line, or a table with a Name column, or First and Last."""
-    table = read_table(path, names=NAME_HEADERS, is_roster=True)
+    table = read_table(path, names=NAME_HEADERS, is_roster=True, encoding=encoding)
     columns = name_columns(table)
     if columns and any(
         header != unnamed(index) for index, header in enumerate(table.header) if index
@@ -42,15 +45,19 @@ def read_names(path: PathLike) -> tuple[list[str], Table]:
     else:  # One column, cut where a name has a comma, as in Lovelace, Ada.
         names = [", ".join(filter(None, row)) for row in table.rows]
     lines: dict[str, int] = {}
-    for name, line in zip(names, table.lines, strict=True):
+    for name, line in zip(names, table.origin.lines, strict=True):
         if not name or label_key(name) in lines:
             fault = (
                 f"repeats {name!r} from line {lines[label_key(name)]}" if name else "has no name"
             )
-            raise NeurosimError(f"{table.name}, line {line}, {fault}. Give each student their own.")
+            raise NeurosimError(
+                f"{table.origin.name}, line {line}, {fault}. Give each student their own."
+            )
         lines[label_key(name)] = line
     if not 0 < len(names) <= MOST_STUDENTS:
-        raise NeurosimError(f"{table.name} has {len(names):,} names. Give 1 to {MOST_STUDENTS:,}.")
+        raise NeurosimError(
+            f"{table.origin.name} has {len(names):,} names. Give 1 to {MOST_STUDENTS:,}."
+        )
     return names, table
 
 
@@ -62,12 +69,6 @@ def file_stem(number: int, name: str) -> str:
     """
     letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
     return "-".join([f"{number:03}", *re.findall("[a-z0-9]+", letters[:40])])
-
-
-def write_table(path: Path, rows: list[list[Any]]) -> None:
-    """Write CSV for a spreadsheet, which reads accents rightly only after a byte-order mark."""
-    text = csv_text(rows)
-    write_file(path, text if text.isascii() else "\ufeff" + text)
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,7 @@ class ClassSet:
         if not (folder / ANSWERS).exists():
             blanks = [f"{number}. {key}" for number, key in enumerate(self.sheets[0].answers, 1)]
             rows = [[sheet.student, *[""] * len(blanks)] for sheet in self.sheets]
-            write_table(folder / ANSWERS, [["name", *blanks], *rows])
+            write_file(folder / ANSWERS, for_excel(csv_text([["name", *blanks], *rows])))
 
     @staticmethod
     def open(folder: Path) -> "ClassSet":

@@ -10,7 +10,6 @@ from neurosim.classroom.worksheets.class_set import (
     ClassSet,
     file_stem,
     name_columns,
-    write_table,
 )
 from neurosim.classroom.worksheets.marking import TOO_ROUGH, Marks
 from neurosim.classroom.worksheets.slips import FEEDBACK
@@ -18,23 +17,25 @@ from neurosim.classroom.worksheets.worksheet import Worksheet
 from neurosim.documents.blocks import Block, Heading, Table, Text
 from neurosim.documents.document import Document
 from neurosim.errors import NeurosimError, some_of, unknown_name
-from neurosim.files.writing import PathLike, refuse_overwriting
-from neurosim.reading.table import read_table
+from neurosim.files.tables import csv_text, for_excel
+from neurosim.files.writing import refuse_overwriting, write_file
+from neurosim.reading.paths import PathLike
+from neurosim.reading.sources import read_table
 
 BLANK_HEADER = re.compile(r"\d|loss$|(z|a|δ|delta|grad|new) ?\(", re.IGNORECASE)
 ROUNDING = "too_few_decimals"
 GRADE_HEADERS = ["name", "score", "out of", "followed", "wrong", "blank", "slips"]
 
 
-def mark_class(folder: Path, answers: PathLike) -> Document:
+def mark_class(folder: Path, answers: PathLike, encoding: str | None = None) -> Document:
     """Write marks/grades.csv and a page for each student, and return a summary."""
     sheets = ClassSet.open(folder).sheets
-    handed_in, notes = _read_answers(answers, sheets)
+    handed_in, notes = _read_answers(answers, sheets, encoding)
     marks = {sheet.student: sheet.mark(handed_in.get(sheet.student, {})) for sheet in sheets}
     grades = folder / "marks" / "grades.csv"
     refuse_overwriting([answers], [grades])
     rows = [_grade_row(name, own) for name, own in marks.items()]
-    write_table(grades, [GRADE_HEADERS, *rows])
+    write_file(grades, for_excel(csv_text([GRADE_HEADERS, *rows])))
     for number, (name, own) in enumerate(marks.items(), 1):
         page = Document([Heading(f"Feedback for {name}", level=1), *own.blocks()], "Feedback")
         page.save(grades.with_name(f"{file_stem(number, name)}.html"))
@@ -48,39 +49,41 @@ def mark_class(folder: Path, answers: PathLike) -> Document:
 
 
 def _read_answers(
-    path: PathLike, sheets: list[Worksheet]
+    path: PathLike, sheets: list[Worksheet], encoding: str | None
 ) -> tuple[dict[str, dict[str, str]], list[str]]:
     """Return each student's cells by trace key, and notes on what was passed over."""
     first = next(iter(sheets[0].answers))
-    table = read_table(path, names=[*NAME_HEADERS, first, f"1. {first}"], is_roster=True)
+    table = read_table(
+        path, names=[*NAME_HEADERS, first, f"1. {first}"], is_roster=True, encoding=encoding
+    )
     columns, keys, others = name_columns(table) or [0], dict[str, int](), []
     for column, header in enumerate(table.header):
         if column in columns:
             continue
         if BLANK_HEADER.match(header):
             if keys.setdefault(sheets[0].key_of(header), column) != column:
-                raise NeurosimError(f"{table.name} has two columns for {header!r}. Remove one.")
+                raise NeurosimError(
+                    f"{table.origin.name} has two columns for {header!r}. Remove one."
+                )
         else:
             others.append(header)
     if not keys:
-        raise NeurosimError(f"{table.name} has no column of answers. Fill in answers.csv.")
+        raise NeurosimError(f"{table.origin.name} has no column of answers. Fill in answers.csv.")
     # A name that a spreadsheet would have run was written with an apostrophe before it.
     students = {label_key(sheet.student).lstrip("'"): sheet.student for sheet in sheets}
     found: dict[str, dict[str, str]] = {}
-    for row, line in zip(table.rows, table.lines, strict=True):
+    for row, line in zip(table.rows, table.origin.lines, strict=True):
         written = " ".join(row[column] for column in columns).strip()
         name = students.get(label_key(written).lstrip("'"))
         if name is None or name in found:
-            fault = (
-                f"{name!r} has a second row. Keep one."
-                if name
-                else unknown_name("student", written, students.values())
-            )
-            raise NeurosimError(f"{table.name}, line {line}: {fault}")
+            unknown = unknown_name("student", written, students.values())
+            fault = f"{name!r} has a second row. Keep one." if name else str(unknown)
+            where = f"{table.origin.name}, line {line}:"
+            raise NeurosimError(" ".join([where, fault, *table.origin.notes]))
         found[name] = {key: row[column] for key, column in keys.items()}
     if others:
-        table.notes.append(f"Not marked: the columns {some_of(others)}.")
-    return found, table.notes
+        table.origin.notes.append(f"Not marked: the columns {some_of(others)}.")
+    return found, table.origin.notes
 
 
 def _slips_in(marks: Marks) -> list[str]:

@@ -6,7 +6,7 @@ from neurosim.classroom.worksheets.exercise import Exercise
 from neurosim.classroom.worksheets.sheet_pages import page_of
 from neurosim.documents.blocks import Block
 from neurosim.documents.document import Document
-from neurosim.files.writing import PathLike
+from neurosim.reading.paths import PathLike
 
 
 class Worksheet(Exercise, Document):
