@@ -159,7 +159,7 @@ def test_arff(tmp_path):
 )
 def test_orange(roles, target, features, tmp_path):
     rows = "yes\t1.5\tAl\t7\nno\t?\tBo\t9\nno\t3\tAl\t7\n"
-    text = f"late\tkm\twho\tbus\nyes no\tcontinuous\tstring\td\n{roles}\n{rows}"
+    text = f"Trips\nlate\tkm\twho\tbus\nyes no\tcontinuous\tstring\td\n{roles}\n{rows}"
     model = learn(written(text, tmp_path, "trips.tab"))
     assert (model.schema.target_columns, model.features) == ([target], features)
     assert (sum(model.results.rows.values()), len(model.classes)) == (3, 2)

@@ -33,7 +33,9 @@ class Column:
     origin: Origin
     fetch_cells: Callable[[], list[str]]
     stored: Array | None = None  # its numbers, where the source has them already
-    kind: str = ""  # as declared: "amounts", "labels", "text" or "dates"
+    kind: str = (
+        ""  # as declared: "amounts", "labels", "categories" (listed labels), "text" or "dates"
+    )
     role: str = ""  # as declared: "target" or "ignored"
 
     def taken(self, rows: Array, origin: Origin) -> "Column":
@@ -64,8 +66,8 @@ class Column:
 
     @cached_property
     def spellings(self) -> dict[str, list[str]]:
-        """Each label, with the ways in which it is written. Declared labels are just as written."""
-        if self.kind == "labels":
+        """Each label, with the ways in which it is written. Listed labels are just as written."""
+        if self.kind == "categories":
             return {cell: [cell] for cell in dict.fromkeys(self.cells) if cell}
         return spellings_of(Counter(cell for cell in self.cells if cell not in GAPS))
 

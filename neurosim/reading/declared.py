@@ -9,9 +9,10 @@ from neurosim.reading.splitting import Row, filled_width, padded
 from neurosim.reading.table import Cells, Table, table_of
 
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-IS_ARFF = re.compile(r"(?:\s*+%.*+)*+\s*@relation\b", re.IGNORECASE)
+IS_ARFF = re.compile(r"(?:\s*+%[^\r\n]*+)*+\s*@relation\b", re.IGNORECASE)
 ATTRIBUTE = re.compile(rf"@attribute\s+({QUOTED}|[^\s{{]+)\s*(\{{.*\}}|\w+)", re.IGNORECASE)
 VALUE = re.compile(rf"{QUOTED}|%.*|[^\s,%]+")
+MOST_TITLES = 6  # lines above the names
 KINDS = {
     **dict.fromkeys(["numeric", "real", "integer", "c", "continuous"], "amounts"),
     **dict.fromkeys(["d", "discrete"], "labels"),
@@ -38,7 +39,7 @@ def read_arff(text: str, origin: Origin) -> Table:
                     f"line {number} is no numeric, nominal, string or date attribute. Take it out."
                 )
             names.append(_unquoted(match[1]))
-            kinds.append(KINDS.get(match[2].lower(), "labels"))
+            kinds.append(KINDS.get(match[2].lower(), "categories"))
             zeros.append([*_values(match[2][1:-1]), ""][0] if match[2][0] == "{" else "0")
     rows = [Row(number, _arff_row(line, zeros)) for number, line in lines if line[:1] not in "%"]
     return _declared(names, rows, origin, kinds, [""] * len(names))
@@ -64,7 +65,14 @@ def _arff_row(line: str, zeros: list[str]) -> Cells:
 
 def read_orange(rows: list[Row], origin: Origin) -> Table | None:
     """Under the names stands a row of types, or of lists of labels, and then a row of roles."""
-    if len(rows) < 3 or rows[1].line != rows[0].line + 1:
+    tables = (
+        _orange_from(rows[start:], origin) for start in range(min(len(rows) - 2, MOST_TITLES))
+    )
+    return next((table for table in tables if table is not None), None)
+
+
+def _orange_from(rows: list[Row], origin: Origin) -> Table | None:
+    if rows[1].line != rows[0].line + 1:
         return None
     has_roles = rows[2].line == rows[0].line + 2  # An empty row of roles has been dropped.
     names, width = rows[0].cells, filled_width(rows[0])
@@ -72,10 +80,11 @@ def read_orange(rows: list[Row], origin: Origin) -> Table | None:
     flags = [cell.split() for cell in padded(rows[2], width).cells] if has_roles else [[]] * width
     is_tab = origin.path is not None and origin.path.suffix.lower() == ".tab"
     are_types = all(cell.lower() in KINDS or " " in cell or not cell for cell in types)
+    are_types = are_types and filled_width(rows[1]) <= width
     are_flags = all(flag in ROLES or "=" in flag for cell in flags for flag in cell)
     if not (are_types and are_flags and (["class"] in flags or (is_tab and KINDS.keys() & types))):
         return None
-    kinds = [KINDS.get(cell.lower(), "labels" if cell else "") for cell in types]
+    kinds = [KINDS.get(cell.lower(), "categories" if cell else "") for cell in types]
     roles = [next((ROLES[flag] for flag in cell if flag in ROLES), "") for cell in flags]
     body = [padded(row, max(width, filled_width(row))) for row in rows[3 if has_roles else 2 :]]
     body = [
@@ -102,7 +111,7 @@ def read_counted(rows: list[Row], origin: Origin) -> Table | None:
         body = [Row(line, (*cells[:-1], classes.get(cells[-1], ""))) for line, cells in body]
     origin.has_header = False
     origin.note(f"Line {rows[0].line} counts the rows and the inputs, so it is not a row.")
-    kinds = [""] * (width - 1) + ["labels" if are_named else ""]
+    kinds = [""] * (width - 1) + ["categories" if are_named else ""]
     return _declared([""] * width, body, origin, kinds, [""] * (width - 1) + ["target"])
 
 

@@ -31,7 +31,7 @@ def _typed(name: str, values: Any, origin: Origin) -> Column:
     """Follow the dtype, where there is one."""
     dtype, cells = getattr(values, "dtype", None), partial(_cells, values)
     if str(dtype).lower().startswith(("categor", "enum")):
-        return Column(name, origin, cells, kind="labels")
+        return Column(name, origin, cells, kind="categories")
     if isinstance(dtype, np.dtype) and dtype.kind in "biuf":
         numbers = np.asarray(values, dtype=float)
         if not (abs(numbers) > LARGEST_NUMBER).any():

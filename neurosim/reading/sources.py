@@ -109,7 +109,7 @@ def _from_file(path: Path, reading: Reading) -> Table:
         del text
         origin.separator = find_separator(lines, reading.names, not reading.is_roster)
         empty = _empty_rows(lines, origin.separator) if reading.keeps_empty_rows else set()
-        top = split_lines(lines[:4], origin.separator, check_quotes=False)
+        top = split_lines(lines[:12], origin.separator, check_quotes=False)
         if (
             not reading.is_roster
             and _declared_table(top, replace(origin, notes=[]), reading) is None
@@ -123,9 +123,10 @@ def _from_file(path: Path, reading: Reading) -> Table:
 
 
 def _declared_table(rows: list[Row], origin: Origin, reading: Reading) -> Table | None:
-    if reading.header is not None or reading.is_roster or reading.as_version_1:
+    if reading.is_roster or reading.as_version_1:
         return None
-    return declared.read_orange(rows, origin) or declared.read_counted(rows, origin)
+    table = declared.read_orange(rows, origin)
+    return declared.read_counted(rows, origin) if table is None and not reading.header else table
 
 
 def _laid_out(

@@ -1,10 +1,12 @@
-"""Measure learning from tables: python tests/benchmarks/tables.py FOLDER [--seeds 30]
+"""Measure learning from tables: python tests/benchmarks/tables.py FOLDER [--seeds 30] [--mnist DIR]
 
 FOLDER holds the public tables named below. Each is scored on defaults, beside the score of
 scikit-learn's default MLP on a table prepared by hand. Then reading and a large run are timed.
+DIR holds MNIST's IDX files, which are written as a CSV and learned beside pandas and scikit-learn.
 """
 
 import argparse
+import os
 import statistics
 import subprocess
 import sys
@@ -86,12 +88,40 @@ def time_large(folder):
     print(f"train --help: {seconds_for('train', '--help'):.2f} s")
 
 
+PEER = """
+import sys, pandas
+from sklearn.model_selection import train_test_split
+from sklearn.neural_network import MLPClassifier
+X = pandas.read_csv(sys.argv[1])
+Y = X.pop("label")
+X, X_held, Y, Y_held = train_test_split(X / 255, Y, test_size=0.2, random_state=0, stratify=Y)
+print("accuracy", MLPClassifier(early_stopping=True, random_state=0).fit(X, Y).score(X_held, Y_held))
+"""
+
+
+def race_on_mnist(folder, path):
+    pixels = np.fromfile(folder / "train-images-idx3-ubyte", np.uint8, offset=16).reshape(-1, 784)
+    labels = np.fromfile(folder / "train-labels-idx1-ubyte", np.uint8, offset=8)
+    header = ",".join(["label", *(f"pixel{number}" for number in range(784))])
+    np.savetxt(path, np.column_stack([labels, pixels]), "%d", ",", header=header, comments="")
+    ours = ["-m", "neurosim", "train", path, "--target", "label", "--seed", "0"]
+    for name, arguments in {"neurosim": ours, "the pair": ["-c", PEER, path]}.items():
+        started = time.perf_counter()
+        process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.PIPE, text=True)
+        score = next(line for line in process.stdout.readlines() if line.startswith("accuracy"))
+        megabytes = os.wait4(process.pid, 0)[2].ru_maxrss / 1000
+        print(f"{name}: {time.perf_counter() - started:.1f} s, {megabytes:.0f} MB, {score}", end="")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seeds", type=int, default=30, help="0 skips the scores")
+    parser.add_argument("--mnist", type=Path)
     options = parser.parse_args()
     if options.seeds:
         score_tables(options.folder, options.seeds)
     with tempfile.TemporaryDirectory() as scratch:
         time_large(Path(scratch))
+        if options.mnist:
+            race_on_mnist(options.mnist, Path(scratch, "mnist.csv"))
