@@ -95,7 +95,8 @@ from sklearn.neural_network import MLPClassifier
 X = pandas.read_csv(sys.argv[1])
 Y = X.pop("label")
 X, X_held, Y, Y_held = train_test_split(X / 255, Y, test_size=0.2, random_state=0, stratify=Y)
-print("accuracy", MLPClassifier(early_stopping=True, random_state=0).fit(X, Y).score(X_held, Y_held))
+model = MLPClassifier(early_stopping=True, random_state=0).fit(X, Y)
+print("accuracy", model.score(X_held, Y_held))
 """
 
 
