@@ -170,3 +170,23 @@ def test_a_first_line_of_counts_names_the_classes(tmp_path):
     model = learn(written(f"6,2,oak,elm\n{rows}{rows}", tmp_path), epochs=200)
     assert model.predict(written(f"3,2,oak,elm\n{rows}", tmp_path)) == ["oak", "elm", "oak"]
     assert len(read_table(written(f"3,2,1\n{rows}", tmp_path))) == 4
+
+
+@pytest.mark.parametrize(
+    ("lower", "cells", "names"),
+    [
+        ([[2020, 2021]], [1.5, 2.5], ["Rain 2020", "Rain 2021"]),
+        ([["day", "night"]], ["wet", "dry"], ["Rain day", "Rain night"]),
+        ([["day", "night"], ["mm", "mm"]], [1.5, 2.5], ["Rain day mm", "Rain night mm"]),
+    ],
+)
+def test_a_name_merged_downwards_gives_the_height_of_the_header(lower, cells, names, tmp_path):
+    rows = [["Rain", None, "crop"], *lower, *([*cells, crop] for crop in ["rye", "oats"] * 10)]
+    table = read_table(saved(sheet_of(rows, ["A1:B1", f"C1:C{len(lower) + 1}"]), tmp_path))
+    assert (table.header, len(table)) == ([*names, "crop"], 20)
+
+
+def test_a_tall_header_is_no_empty_row(tmp_path):
+    rows = [["x", "y"], [], *([number, number / 2] for number in range(20))]
+    book = saved(sheet_of(rows, ["A1:A2", "B1:B2"]), tmp_path)
+    assert len(learn(book).predict(book)) == 20

@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Any
 
 from neurosim.errors import NeurosimError, unknown_name
-from neurosim.reading.cells import StoredNumber, cell_text, number_text
+from neurosim.reading.cells import StoredNumber, cell_text, is_number, number_text
 from neurosim.reading.splitting import Row, padded
 
 MOST_CELLS = 50_000_000
@@ -20,7 +20,7 @@ Grid = dict[int, list[str]]  # the cells of each line that holds anything
 
 
 def read_workbook(
-    data: bytes, sheet: str | None, most_bytes: int, notes: list[str], follows_merges: bool
+    data: bytes, sheet: str | None, most_bytes: int, notes: list[str], follows_formats: bool
 ) -> list[Row]:
     """Return the rows of the named sheet, or of the first that holds a table."""
     try:
@@ -43,9 +43,10 @@ def read_workbook(
     grid = {
         line: list(padded(Row(line, tuple(cells)), width).cells) for line, cells in grid.items()
     }
-    if follows_merges:
+    if follows_formats:
         _spread(grid, merges)
-    return [Row(line, tuple(cells)) for line, cells in grid.items()]
+        _join_header(grid, merges)
+    return [Row(line, tuple(cells)) for line, cells in sorted(grid.items())]
 
 
 def _read_sheet(data: bytes, name: str | None, notes: list[str]) -> tuple[Grid, list[Any]]:
@@ -117,6 +118,18 @@ def _spread(grid: Grid, merges: list[Any]) -> None:
             _check_size(cell_count := cell_count + span * (bottom - top + 1))
             for line in grid.keys() & range(top, bottom + 1):
                 grid[line][left - 1 : right] = [cells[left - 1]] * span
+
+
+def _join_header(grid: Grid, merges: list[Any]) -> None:
+    """A name that is merged downwards says how many lines the header takes. Make them one."""
+    top = min(grid, key=lambda line: grid[line].count(""), default=0)  # the first full line
+    own = [(right > left, bottom) for left, start, right, bottom in merges if start == top]
+    bottom = max((bottom for _, bottom in own), default=top)
+    lines = sorted(line for line in grid if top <= line <= bottom)
+    has_groups = any(is_wide for is_wide, _ in own)
+    if top in grid and (has_groups or lines == [top]) and not any(map(is_number, grid[top])):
+        columns = zip(*(grid.pop(line) for line in lines), strict=True)
+        grid[bottom] = [" ".join(dict.fromkeys(filter(None, cells))) for cells in columns]
 
 
 def _check_size(cell_count: int) -> None:
