@@ -190,3 +190,31 @@ def test_a_tall_header_is_no_empty_row(tmp_path):
     rows = [["x", "y"], [], *([number, number / 2] for number in range(20))]
     book = saved(sheet_of(rows, ["A1:A2", "B1:B2"]), tmp_path)
     assert len(learn(book).predict(book)) == 20
+
+
+def percent_book(rows, cells, folder):
+    sheet = sheet_of(rows)
+    for row in sheet[cells]:
+        for cell in row:
+            cell.number_format = "0%"
+    return saved(sheet, folder)
+
+
+def test_percentages_that_meet_plain_numbers_are_pointed_out(tmp_path, capsys):
+    rows = [["share", "y"], *([number / 50, number / 3] for number in range(1, 21))]
+    book = percent_book(rows, "A2:A20", tmp_path)
+    in_percent = learn(book)
+    assert "'0.4' was read as 0.4%" in " ".join(in_percent.notes)
+    in_percent.predict({"share": 45})
+    assert "hundred times" not in capsys.readouterr().err
+    in_percent.predict({"share": 0.45})
+    assert "'0.45' was read as 0.45%" in capsys.readouterr().err
+    learn({"share": range(40), "y": range(40)}).predict(book)
+    assert "'2%' was read as 0.02." in capsys.readouterr().err
+
+
+def test_a_version_1_model_sees_no_percent_formats(tmp_path):
+    rows = [["rate", "passed"], *([[0.1, 0.2, "x", "z"][row % 4], row % 2] for row in range(20))]
+    model = as_version_1(learn(saved(sheet_of(rows), tmp_path)), tmp_path)
+    before = model.evaluate(tmp_path / "book.xlsx")["loss"]
+    assert model.evaluate(percent_book(rows, "A2:B21", tmp_path))["loss"] == before

@@ -134,8 +134,22 @@ class Column:
                 cell: found.get(mark, min(found.values())) for cell, found in readings.items()
             }
             numbers = np.array([values.get(cell, np.nan) for cell in self.cells])
+        self._note_percent_doubt(unit, numbers)
         codes = [code for code in map(typed_number, self.origin.gaps) if code is not None]
         return np.where(np.isin(numbers, codes), np.nan, numbers) if codes else numbers
+
+    def _note_percent_doubt(self, unit: str, numbers: Array) -> None:
+        """Where percentages meet plain numbers, either could be a hundred times off."""
+        if unit != "%" and self._plain_numbers is not None:
+            return
+        differs = [cell.endswith("%") != (unit == "%") for cell in self.cells]
+        rows = np.flatnonzero(differs & (abs(numbers) > 0))
+        if rows.size and (unit != "%" or abs(numbers[rows]).max() <= 1):
+            self.origin.note(
+                f"{self.origin.place(rows[0], self.name)}: {self.cells[rows[0]]!r} was read as "
+                f"{numbers[rows[0]]:g}{unit}. If that is a hundred times off, write all of that "
+                "column with % or all without, in training and later alike."
+            )
 
     @cached_property
     def _plain_numbers(self) -> Array | None:

@@ -46,6 +46,8 @@ def read_workbook(
     if follows_formats:
         _spread(grid, merges)
         _join_header(grid, merges)
+    else:
+        grid = {line: list(map(_as_stored, cells)) for line, cells in grid.items()}
     return [Row(line, tuple(cells)) for line, cells in sorted(grid.items())]
 
 
@@ -95,6 +97,13 @@ def _shown(cell: Any) -> str:
     if type(cell.value) in (int, float) and "%" in LITERAL.sub("", cell.number_format):
         return StoredNumber(number_text(float(Decimal(repr(cell.value)) * 100)) + "%")
     return cell_text(cell.value)
+
+
+def _as_stored(cell: str) -> str:
+    """Undo _shown: under 69% lies 0.69."""
+    if isinstance(cell, StoredNumber) and cell.endswith("%"):
+        return cell_text(float(Decimal(cell[:-1]) / 100))
+    return cell
 
 
 def _check_formulas(results: Any, formulas: Any) -> None:
