@@ -167,3 +167,18 @@ def test_a_long_file_reads_as_it_would_line_by_line(change, written, monkeypatch
         assert column.cells == slow[column.name].cells
     for column in stored:
         np.testing.assert_array_equal(column.numbers, slow[column.name].numbers)
+
+
+@pytest.mark.parametrize(
+    "text", ["price;version\n1.250;2.1\n2.300;2.2\n", 'price,ticked\n"1,250","1,3"\n"2,300",2\n']
+)
+def test_a_mark_that_goes_against_the_separator_is_named(text, written):
+    table = read_table(written(text))
+    assert table["price"].numbers[0] == 1.25
+    assert "If it means 1250" in table.origin.notes[0]
+
+
+def test_a_point_among_semicolons_is_named_in_a_later_file(written, capsys):
+    model = learn(written("price,y\n" + "".join(f"{row * 100},{row}.5\n" for row in range(30))))
+    model.predict(written("price;shop\n1.250;north\n"))
+    assert "If it means 1250" in capsys.readouterr().err

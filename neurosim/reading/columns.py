@@ -163,7 +163,7 @@ class Column:
             "1",
         }:
             cells = [TRUTHS.get(cell.lower(), cell) for cell in cells]
-        return plain_numbers(cells, self.origin.decimal or self.origin.shown_decimal)
+        return plain_numbers(cells, self.origin.sure_decimal)
 
     def place_of(self, cell: str) -> str:
         """Say where a cell first occurs, for a message."""

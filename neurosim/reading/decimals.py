@@ -75,7 +75,8 @@ def decimal_mark(
         )
     other = "," if mark == "." else "."
     is_plain = mark == "." and not has_commas and unit.lower() not in CURRENCIES
-    if not (is_plain and "." in (origin.shown_decimal, origin.trained_decimal)):
+    is_usual = origin.separator != ";" and "." in (origin.shown_decimal, origin.trained_decimal)
+    if not (is_plain and is_usual):
         origin.note(
             f"{place(cell)}: {cell!r} was read as {readings[cell][mark]:g}. If it means "
             f"{readings[cell][other]:g}, use --decimal {MARK_NAMES[other]}."

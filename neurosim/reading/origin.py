@@ -26,6 +26,12 @@ class Origin:
         separator = self.separator if self.separator in (";", "\t", "|") else ","
         return separator, self.decimal or self.shown_decimal or ("," if separator == ";" else ".")
 
+    @property
+    def sure_decimal(self) -> str | None:
+        """The mark that is stated, or that both the cells and the separator speak for."""
+        customary = "," if self.separator == ";" else "."
+        return self.decimal or (customary if self.shown_decimal == customary else None)
+
     def place(self, row: int, column: str) -> str:
         """Say where a cell is, for a message."""
         where = f"{self.name}, line" if self.path else "row"
