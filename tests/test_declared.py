@@ -218,3 +218,22 @@ def test_a_version_1_model_sees_no_percent_formats(tmp_path):
     model = as_version_1(learn(saved(sheet_of(rows), tmp_path)), tmp_path)
     before = model.evaluate(tmp_path / "book.xlsx")["loss"]
     assert model.evaluate(percent_book(rows, "A2:B21", tmp_path))["loss"] == before
+
+
+@pytest.mark.parametrize(
+    "header", ["C#size,mS#who,cD#kind", "size,who,kind\ncontinuous,string,discrete\n,meta,"]
+)
+def test_orange_declares_in_a_csv_file_too(header, tmp_path):
+    rows = "".join(f"\n{row / 2},{'ab'[row % 2]},{row % 12}" for row in range(24))
+    model = learn(written(header + rows, tmp_path))
+    assert (model.features, model.classes) == (["size"], list(range(12)))
+
+
+def test_a_line_of_counts_may_name_classes_that_look_like_numbers(tmp_path):
+    rows = "".join(f"\n{row / 2},{row % 2}" for row in range(20))
+    assert learn(written("20,1,2D,3D" + rows, tmp_path)).classes == ["2D", "3D"]
+
+
+def test_listed_classes_of_equal_value_stay_apart():
+    frame = pd.DataFrame({"x": range(6), "section": pd.Categorical(["1.1", "1.10", "2"] * 2)})
+    assert learn(frame).classes == ["1.1", "1.10", "2"]

@@ -12,6 +12,7 @@ QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 IS_ARFF = re.compile(r"(?:\s*+%[^\r\n]*+)*+\s*@relation\b", re.IGNORECASE)
 ATTRIBUTE = re.compile(rf"@attribute\s+({QUOTED}|[^\s{{]+)\s*(\{{.*\}}|\w+)", re.IGNORECASE)
 VALUE = re.compile(rf"{QUOTED}|%.*|[^\s,%]+")
+PREFIX = re.compile(r"^(?!#)([cmi]?)([CDST]?)#(?=\w)")
 MOST_TITLES = 6  # lines above the names
 KINDS = {
     **dict.fromkeys(["numeric", "real", "integer", "c", "continuous"], "amounts"),
@@ -68,7 +69,19 @@ def read_orange(rows: list[Row], origin: Origin) -> Table | None:
     tables = (
         _orange_from(rows[start:], origin) for start in range(min(len(rows) - 2, MOST_TITLES))
     )
-    return next((table for table in tables if table is not None), None)
+    found = next((table for table in tables if table is not None), None)
+    return _orange_by_prefixes(rows, origin) if found is None and rows else found
+
+
+def _orange_by_prefixes(rows: list[Row], origin: Origin) -> Table | None:
+    """In Orange's short form, cD#kind is a class of labels, and C#size holds amounts."""
+    matches = [PREFIX.match(cell) for cell in rows[0].cells]
+    if not any(matches):
+        return None
+    names = [PREFIX.sub("", cell) for cell in rows[0].cells]
+    roles = [ROLES.get(match[1], "") if match else "" for match in matches]
+    kinds = [KINDS.get(match[2].lower(), "") if match else "" for match in matches]
+    return _declared(names, rows[1:], origin, kinds, roles)
 
 
 def _orange_from(rows: list[Row], origin: Origin) -> Table | None:
@@ -82,7 +95,8 @@ def _orange_from(rows: list[Row], origin: Origin) -> Table | None:
     are_types = all(cell.lower() in KINDS or " " in cell or not cell for cell in types)
     are_types = are_types and filled_width(rows[1]) <= width
     are_flags = all(flag in ROLES or "=" in flag for cell in flags for flag in cell)
-    if not (are_types and are_flags and (["class"] in flags or (is_tab and KINDS.keys() & types))):
+    is_plain = ["class"] in flags or "continuous" in types or (is_tab and KINDS.keys() & types)
+    if not (are_types and are_flags and is_plain):
         return None
     kinds = [KINDS.get(cell.lower(), "categories" if cell else "") for cell in types]
     roles = [next((ROLES[flag] for flag in cell if flag in ROLES), "") for cell in flags]
@@ -102,10 +116,10 @@ def read_counted(rows: list[Row], origin: Origin) -> Table | None:
         {str(number): name for number, name in enumerate(first[2:])},
         len(body[0].cells),
     )
-    if first[1] != str(width - 1) or not all(map(is_word, classes.values())):
-        return None
     are_named = len(classes) > 1 and all(row.cells[-1] in (*classes, "") for row in body)
-    if not are_named and (first[0] != str(len(body)) or len(first) == width):
+    counts_rows = first[0] == str(len(body)) and len(first) != width
+    names_classes = are_named and all(map(is_word, classes.values()))
+    if first[1] != str(width - 1) or not (counts_rows or names_classes):
         return None
     if are_named:
         body = [Row(line, (*cells[:-1], classes.get(cells[-1], ""))) for line, cells in body]

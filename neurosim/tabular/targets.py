@@ -137,6 +137,7 @@ def _classes(column: Column, values: list[Any], task: str | None) -> Classes:
     # 2D, True and 007 can be read as numbers, but those are not what their rows call them.
     cells = {"0"} if column.stored is not None and len(values) > 2 else set(column.cells) - {""}
     if all(NUMBER.fullmatch(cell) for cell in cells):
-        values = np.unique(column.numbers).tolist()
-        return Classes(column.name, [number_text(value) for value in values], "numbers")
+        numbers = np.unique(column.numbers).tolist()
+        if len(numbers) == len(values):  # As labels, 1.1 and 1.10 are two.
+            return Classes(column.name, list(map(number_text, numbers)), "numbers")
     return Classes(column.name, sorted(column.spellings, key=label_order))
