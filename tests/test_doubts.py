@@ -31,6 +31,8 @@ def written(tmp_path):
         ("AA Aa aa", "AA Aa aa", None),
         ("AaBb aabb AABB", "AABB AaBb aabb", None),
         ("mW MW kW", "kW MW mW", None),
+        ("yes yes Yes yES no", "no yes", "took 'Yes', 'yES' to be 'yes'"),
+        ("iPhone iPhone iphone Nokia", "iPhone Nokia", "took 'iphone' to be 'iPhone'"),
         ("M m M F", "F M", "took 'm' to be 'M'"),
     ],
 )

@@ -9,8 +9,8 @@ import numpy as np
 from neurosim.building.spelling import label_key
 from neurosim.inputs import Array
 
-# Nobody types these capitals by chance: doubled letters, as in Aa and AaBb, or a start such as mW.
-MEANT_CAPITALS = re.compile(r"(?i:(?:([^\W\d])[ /]?\1 ?)+)$|[a-z][A-Z]")
+# Nobody types these capitals by chance: doubled letters, as in Aa and AaBb, or a pair such as mW.
+MEANT_CAPITALS = re.compile(r"(?i:(?:([^\W\d])[ /]?\1 ?)+)$|[a-z][A-Z]$")
 TRUTHS = {"true": "1", "false": "0"}
 
 
