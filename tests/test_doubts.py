@@ -184,3 +184,8 @@ def test_a_point_among_semicolons_is_named_in_a_later_file(written, capsys):
     model = learn(written("price,y\n" + "".join(f"{row * 100},{row}.5\n" for row in range(30))))
     model.predict(written("price;shop\n1.250;north\n"))
     assert "If it means 1250" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("text", ["x,note\n,\n,\n,\n", "x,y\n-,-\n1,2\n3,4\n", "x\n1,5\nNA\n3,5\n"])
+def test_rows_of_gaps_are_answered_wherever_they_stand(text, written):
+    assert len(learn({"x": range(20), "y": range(20)}).predict(written(text))) == 3

@@ -208,7 +208,7 @@ class Layout:
             for cell, labels in zip(row.cells, self.labels, strict=False)
         )
         are_units = all(UNIT.fullmatch(cell) and cell not in GAPS for cell in cells)
-        return self.has_numbers and text_is_blank and are_units
+        return self.has_numbers and text_is_blank and are_units and set(cells) != {"-"}
 
     def _is_remark(self, last: Row, above: Row) -> bool:
         index, text = first_cell(last)

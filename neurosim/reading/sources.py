@@ -147,13 +147,15 @@ def _laid_out(
             f"{some_of(skipped)}."
         )
     inside = _inside_margins(heading, body, ordinary.values(), origin.separator)
-    if body:  # An empty row counts from the header on, but not as the space above a total.
+    if (
+        heading or body
+    ):  # An empty row counts from the header on, but not as the space above a total.
         first = (
             heading.line
             if heading
             else max((line for line in skipped if line < body[0].line), default=0)
         )
-        last = body[-1].line if skipped and skipped[-1] > body[-1].line else math.inf
+        last = body[-1].line if body and max(skipped, default=0) > body[-1].line else math.inf
         body = sorted(
             body + [padded(Row(line, ()), inside.stop) for line in empty if first < line < last]
         )
@@ -204,7 +206,7 @@ def _decode(data: bytes, encoding: str | None, origin: Origin) -> str:
     if encoding is not None:
         try:
             return data.decode(encoding).removeprefix("\ufeff")
-        except (LookupError, UnicodeError) as error:
+        except (LookupError, TypeError, UnicodeError) as error:
             raise NeurosimError(f"it is not {encoding} ({error}). Name another encoding.") from None
     # Its own ranking is by likeness to prose, which a column of °C or € is not; so ours is used.
     matches = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)

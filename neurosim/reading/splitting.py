@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from neurosim.building.spelling import name_key
 from neurosim.errors import NeurosimError
-from neurosim.reading.cells import is_number
+from neurosim.reading.cells import is_number, is_word
 
 SPACES, WIDE_SPACES, NO_SEPARATOR = " ", "  ", "\n"
 # In order of preference: commas turn up inside the cells of a file with semicolons far more often
@@ -48,7 +48,8 @@ def find_separator(lines: list[str], names: Iterable[str], split_at_spaces: bool
     plain = list(islice((line for line in written if not line.startswith("#")), count))
     sample = plain if len(plain) > 1 else written[:count]
     # Under a lone column name, "1,5" is one number.
-    if sample and name_key(sample[0]) in map(name_key, names) and all(map(is_number, sample[1:])):
+    is_named = bool(sample) and name_key(sample[0]) in map(name_key, names)
+    if is_named and not any(map(is_word, sample[1:])):
         return NO_SEPARATOR
     return _best_separator(sample, SEPARATORS if split_at_spaces else SEPARATORS[:-2])
 

@@ -74,15 +74,15 @@ class Numbers:
                 f"{self.name}: filled {count_of(gaps, 'gap')} with the median, {self.fill:g}."
             )
         if (far := np.flatnonzero(self.is_far(values))).size:
-            others = f", as do {count_of(len(far) - 1, 'more row')}" if len(far) > 1 else ""
+            others = f" (and in {count_of(len(far) - 1, 'more row')})" if len(far) > 1 else ""
             usual = (
                 "run from {:g} to {:g}".format(*self.span)
                 if self.span
                 else f"average {self.mean:g}"
             )
             remarks["far"].append(
-                f"{column.origin.place(far[0], column.name)}: {values[far[0]]:g} lies far outside "
-                f"the training rows{others}. They {usual}, so the answer may be far off."
+                f"{column.origin.place(far[0], column.name)}: {values[far[0]]:g}{others} lies far "
+                f"outside the training rows. They {usual}, so the answer may be far off."
             )
         return self.standardised(np.nan_to_num(values, nan=self.fill) if gaps else values)
 
