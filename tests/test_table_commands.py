@@ -16,6 +16,7 @@ from tables_for_tests import HEADER, birds, write_csv
 
 import neurosim as ns
 from neurosim.cli import main
+from neurosim.files.writing import write_file
 
 COMMANDS = ["train", "predict", "evaluate", "show", "trace", "export", "menu"]
 TRAIN = "train birds.csv --target kind --seed 0 --hidden 8 --epochs 100"
@@ -262,3 +263,16 @@ def test_the_menu_tests_a_table_model_in_its_own_terms():
 @pytest.mark.parametrize("answers", [[], ["1"], ["1", "", "", "", "5", "0 0 0"]])
 def test_the_menu_ends_cleanly_with_its_input(answers):
     assert menu(*answers).endswith("Goodbye.\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "text"),
+    [
+        ("index.html", None, "<!DOCTYPE html><html><title>Class 9b</title>"),
+        ("guesses.csv", "table of predictions", "name,prediction,measured\nAda,3,4\n"),
+    ],
+)
+def test_a_file_that_only_resembles_an_output_is_kept(name, kind, text, tmp_path):
+    (tmp_path / name).write_text(text, encoding="utf-8")
+    with pytest.raises(ns.NeurosimError, match="would overwrite"):
+        write_file(tmp_path / name, "new", kind)

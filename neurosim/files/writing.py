@@ -17,12 +17,12 @@ from neurosim.reading.paths import PathLike, path_of
 SIGNS = {
     "model file": rb'"format":\s*"neurosim model"',
     "ONNX file": rb"(?s)\A\x08.[\x12\x1a\x22\x28\x32\x3a]",
-    "web page": rb"(?i)<!doctype html|<html",
+    "page that neurosim wrote": rb'<link rel="icon" href="data:,"><title>',
     "text that neurosim wrote": rb"(?m)^(={4,}|-{4,}|(\xe2\x94\x80){4,})\r?$|\ATrained for",
-    "table of predictions": rb"\A[^\n]*[,;\t|]prediction(_|[,;\t|\r\n])",
+    "table of predictions": rb'\A[^\n]*[,;\t|]"?prediction([_\r\n]|[,;\t|]"?probability_)',
     "table of the menu's rows": rb"\A(\xef\xbb\xbf)?x1[,;]",
 }
-KIND_BY_ENDING = {".html": "web page", ".txt": "text that neurosim wrote"}
+KIND_BY_ENDING = {".html": "page that neurosim wrote", ".txt": "text that neurosim wrote"}
 ADVICE = {
     errno.EACCES: "If it is open in Excel or another program, close it. Or choose another place.",
     errno.ENOSPC: "Free some space, or choose another disk.",
