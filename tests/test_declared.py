@@ -237,3 +237,7 @@ def test_a_line_of_counts_may_name_classes_that_look_like_numbers(tmp_path):
 def test_listed_classes_of_equal_value_stay_apart():
     frame = pd.DataFrame({"x": range(6), "section": pd.Categorical(["1.1", "1.10", "2"] * 2)})
     assert learn(frame).classes == ["1.1", "1.10", "2"]
+
+
+def test_notes_of_music_are_no_prefixes(tmp_path):
+    assert len(read_table(written("C#4,1.5\nD#4,2.5\nC#4,3.5\n", tmp_path))) == 3

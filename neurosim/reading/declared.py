@@ -76,7 +76,7 @@ def read_orange(rows: list[Row], origin: Origin) -> Table | None:
 def _orange_by_prefixes(rows: list[Row], origin: Origin) -> Table | None:
     """In Orange's short form, cD#kind is a class of labels, and C#size holds amounts."""
     matches = [PREFIX.match(cell) for cell in rows[0].cells]
-    if not any(matches):
+    if not any(match and all(match.groups()) for match in matches):  # C#4 alone may be a note.
         return None
     names = [PREFIX.sub("", cell) for cell in rows[0].cells]
     roles = [ROLES.get(match[1], "") if match else "" for match in matches]
