@@ -18,7 +18,7 @@ from .network.dendrite import Pulse as Pulse
 from .network.layer import NeuralLayer as NeuralLayer
 from .network.neuron import Neuron as Neuron
 from .pictures.trace import Trace as Trace
-from .playground.live import playground as playground
+from .playground.notebook import playground as playground
 from .tabular.learning import learn as learn
 from .tabular.table_model import TableModel as TableModel
 

@@ -7,6 +7,7 @@ from functools import cached_property
 import networkx as nx
 
 from neurosim.building.checks import check_objects
+from neurosim.building.examples import are_positions
 from neurosim.building.names import Link
 from neurosim.building.store import UnopenedNeuron
 from neurosim.maths.activations import Activation
@@ -53,6 +54,7 @@ class NetworkRecord:
     seed: int
     column_names: tuple[str, ...] = ()  # of the DataFrame that it learned from
     target_names: tuple[str, ...] = ()
+    labels: tuple[tuple[str, str], ...] = ()  # what the user calls some inputs and outputs
 
     @cached_property
     def neurons(self) -> dict[str, NeuronRecord]:
@@ -130,7 +132,12 @@ def record_of(network: Network) -> NetworkRecord:
         for layer in network.layers
     )
     names = tuple(network.column_names), tuple(network.target_names)
-    return NetworkRecord(layers, network.loss, network.seed, *names)
+    labels: dict[str, str] = {}
+    for layer, known in zip((layers[0], layers[-1]), names, strict=True):
+        if len(known) == len(layer.neurons) and not are_positions(known):
+            labels |= dict(zip(layer.names, known, strict=True))
+    labels |= network.labels or {}
+    return NetworkRecord(layers, network.loss, network.seed, *names, tuple(labels.items()))
 
 
 def neuron_record(neuron: Neuron) -> NeuronRecord:

@@ -13,6 +13,7 @@ from neurosim.documents.terminal import note
 from neurosim.errors import NeurosimError
 
 MODULE_OF_COMMAND = {
+    "playground": "playground",
     "lesson": "course",
     "tutorials": "course",
     "train": "tables",

@@ -1,16 +1,44 @@
 """Write blocks as HTML."""
 
 import base64
+import json
+import posixpath
+import re
 from collections.abc import Sequence
 from html import escape
 from importlib.resources import files
 
 from neurosim.documents.blocks import Block, Heading, Picture, Table, Text, Working
 
+IMPORT = re.compile(r'^import \{[^}]*\} from "(.+)";\n', re.MULTILINE)
 
-def asset(part: str, name: str) -> str:
-    """Read one of the package's scripts or style sheets."""
-    return files("neurosim").joinpath(part, "assets", name).read_text(encoding="utf-8")
+
+def asset(name: str) -> str:
+    """Read one of the package's scripts or style sheets, such as "pictures/web/player.css"."""
+    return files("neurosim").joinpath(name).read_text(encoding="utf-8")
+
+
+def script(entry: str) -> str:
+    """Join an ES module and all that it imports into one, so that a page needs no other file."""
+    texts: dict[str, str] = {}
+
+    def add(name: str) -> None:
+        if name not in texts:
+            text = asset(name)
+            for imported in IMPORT.findall(text):
+                add(posixpath.normpath(posixpath.join(posixpath.dirname(name), imported)))
+            texts[name] = re.sub(
+                r"^export (?!default)", "", IMPORT.sub("", text), flags=re.MULTILINE
+            )
+
+    add(entry)
+    return "\n".join(texts.values())
+
+
+def data_block(name: str, data: object) -> str:
+    """Hand data to a script. With every < escaped, no text in it can become markup."""
+    text = json.dumps(data, separators=(",", ":"), ensure_ascii=False).replace("<", "\\u003c")
+    return f'<script id="{name}" type="application/json">{text}</script>'
 
 
 def data_address(content: bytes, media_type: str) -> str:
@@ -22,7 +50,7 @@ def page(title: str, body: str, style: str = "") -> str:
     """Return a whole page. Its policy forbids any request, whatever it holds."""
     policy = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; "
     policy += "script-src 'unsafe-inline'"
-    style = asset("documents", "page.css") + style
+    style = asset("documents/assets/page.css") + style
     return (
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'

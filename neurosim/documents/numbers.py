@@ -1,5 +1,6 @@
 """How numbers are written."""
 
+import math
 import re
 
 _NUMBER = r"-\d[\d.]*(?:e[-+]\d+)?"
@@ -35,6 +36,27 @@ def significant(value: float, digits: int = 4) -> str:
     ('0.0001235', '12.3457')
     """
     return f"{value:z.{digits}g}" if abs(value) < 0.1 else short(value, digits)
+
+
+def brief(value: float, digits: int = 2) -> str:
+    """Write a number for a label: to so many decimals, unless that makes it long or hides it."""
+    return (
+        f"{value:z.{digits}f}"
+        if not value or 0.5 <= abs(value) * 10**digits < 10 ** (digits + 3)
+        else f"{value:.2g}"
+    )
+
+
+def near_one(value: float, digits: int = 4) -> str:
+    """Write a number as `short` does, but with digits enough to take it from 1.
+
+    >>> near_one(0.99999876), near_one(0.75), near_one(1.0)
+    ('0.99999876', '0.75', '1')
+    """
+    gap = 1 - abs(value)
+    return short(
+        value, min(max(digits, 2 - math.floor(math.log10(gap))), 17) if 0 < gap < 0.01 else digits
+    )
 
 
 def bracketed(arithmetic: str) -> str:

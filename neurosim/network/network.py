@@ -98,5 +98,6 @@ class Network:
     seed = 0
     column_names: Sequence[str] = ()
     target_names: Sequence[str] = ()
+    labels: dict[str, str] | None = None
     history: Any = None
     _training_state: Any = None

@@ -88,11 +88,11 @@ class AnswerView:
             fields = self.plane.fields(
                 outputs if self.column is None else outputs[:, [self.column]]
             )
-            return _leads(fields, self.task.cut) if self.class_names else fields
+            return leads_of(fields, self.task.cut) if self.class_names else fields
         return outputs
 
 
-def _leads(fields: Array, cut: float) -> Array:
+def leads_of(fields: Array, cut: float) -> Array:
     """For each class, how far it leads the best of the others; below 0 where it trails."""
     if len(fields) == 1:
         lead = (fields[0] - cut) / (1 - cut) + 1e-12  # A tie is class 1.

@@ -17,9 +17,10 @@ from neurosim.documents.html import data_address
 from neurosim.errors import NeurosimError, count_of
 from neurosim.files.writing import write_file
 from neurosim.pictures.palette import CLASS_COLOURS, INK, tint
-from neurosim.pictures.player import Moment, Player
+from neurosim.pictures.player import for_notebook, player_page
 from neurosim.reading.paths import PathLike
 
+TITLE = "A network learning"
 CLEAR = 255  # the palette's place for "as in the first frame"
 
 
@@ -70,7 +71,7 @@ class Film:
         return file.getvalue()
 
     def _html(self) -> bytes:
-        return self._player().page().encode()
+        return self._page().encode()
 
     def _mp4(self) -> bytes:
         program = shutil.which("ffmpeg")
@@ -89,24 +90,16 @@ class Film:
                 raise NeurosimError(f"ffmpeg failed: {reason}. Save as .gif or .html instead.")
             return film.read_bytes()
 
-    def _player(self) -> Player:
+    def _page(self) -> str:
         """Each frame lies over the first, and holds only the pixels that differ from it."""
-        first, tags, moments = np.asarray(self.frames[0]), [], []
-        for index, (frame, caption) in enumerate(zip(self.frames, self.captions, strict=True)):
-            pixels = np.asarray(frame)
-            changes = np.where(pixels == first, CLEAR, pixels) if index else pixels
-            kind = (
-                'class="lit over" alt=""' if index else 'alt="The network, its answers, its loss"'
-            )
-            tags.append(f'<img id="frame-{index}" {kind} src="{_png(changes)}">')
-            moments.append(Moment(caption, lit=[f"frame-{index}"]))
-        last = Picture(_png(np.asarray(self.frames[-1])), f"The last frame: {self.captions[-1]}")
-        return Player(
-            "A network learning", "".join(tags), moments, lambda: last, 1 / self.frames_a_second
-        )
+        first, *others = map(np.asarray, self.frames)
+        images = [first, *(np.where(pixels == first, CLEAR, pixels) for pixels in others)]
+        data = {"images": list(map(_png, images)), "captions": self.captions}
+        return player_page(TITLE, {**data, "seconds": 1 / self.frames_a_second})
 
     def _repr_html_(self) -> str:
-        return self._player().for_notebook()
+        last = Picture(_png(np.asarray(self.frames[-1])), f"The last frame: {self.captions[-1]}")
+        return for_notebook(TITLE, self._page(), last)
 
     def __repr__(self) -> str:
         return (

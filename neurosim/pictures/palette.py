@@ -41,7 +41,8 @@ def value_colour(band: int, strength: float) -> Colour:
 class Stroke(NamedTuple):
     """How a dendrite is drawn: its sign as colour and dashes, and its size as width."""
 
-    colour: Colour
+    colour: str
+    strength: float
     width: float
     is_dashed: bool
 
@@ -53,6 +54,6 @@ def strokes(weights: Sequence[float], largest: float | None = None) -> list[Stro
     found = []
     for weight in weights:
         share = min(abs(weight) / largest, 1.0)
-        colour = tint(sign_colour(weight), faintest + (1 - faintest) * share)
-        found.append(Stroke(colour, thinnest + widest * share, weight < 0))
+        strength, width = faintest + (1 - faintest) * share, thinnest + widest * share
+        found.append(Stroke(sign_colour(weight), round(strength, 2), round(width, 2), weight < 0))
     return found

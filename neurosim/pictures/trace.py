@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 from neurosim.documents.document import Document
 from neurosim.documents.numbers import fixed
 from neurosim.network.neuron import BIAS
+from neurosim.pictures.player import for_notebook, player_page
+from neurosim.pictures.step_player import player_data
 from neurosim.tracing.lines import NOTATIONS
 from neurosim.tracing.trace import TraceText
 from neurosim.tracing.why import MOST_SHOWN, WhyText
@@ -32,14 +34,15 @@ class Trace(TraceText):
 
     def to_html(self) -> str:
         """The step player, as a page that needs nothing else."""
-        from neurosim.pictures.drawn.step_player import player_of
-
-        return player_of(self).page()
+        return player_page(self.title, player_data(self))
 
     def _repr_html_(self) -> str:
-        from neurosim.pictures.drawn.step_player import player_of
+        from neurosim.pictures.drawn.drawings import draw_network
+        from neurosim.pictures.drawn.figures import picture_of
 
-        return player_of(self).for_notebook(super()._repr_html_())
+        drawn = draw_network(self.step.before, self.step.passes[0], is_private=True)
+        still = picture_of(drawn, "The network before this step")
+        return for_notebook(self.title, self.to_html(), still, super()._repr_html_())
 
 
 class Why(WhyText):

@@ -73,3 +73,18 @@ def confusion_blocks(schema: Schema, confusion: list[list[int]] | None) -> list[
     pairs = zip(first.labels, confusion or [], strict=False)
     rows = [[label, *map(str, counts)] for label, counts in pairs]
     return [Table(["True \\ predicted", *first.labels], rows)]
+
+
+def neuron_labels(schema: Schema) -> dict[str, str]:
+    """What each input and output neuron stands for: a column, or one of its labels."""
+    labels: dict[str, str] = {}
+    for letter, codings in (("x", schema.inputs), ("o", schema.targets)):
+        names = []
+        for coding in codings:
+            if isinstance(coding, Numbers):
+                names.append(coding.name)
+            else:
+                prefix = "" if letter == "o" and len(codings) == 1 else f"{coding.name}="
+                names += [prefix + label for label in coding.labels[-coding.width :]]
+        labels |= {f"{letter}{number}": name for number, name in enumerate(names, 1)}
+    return labels

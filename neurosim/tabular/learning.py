@@ -108,7 +108,9 @@ def learn(
     settled = _settle(network, parts["train"], history, choices.settle)
 
     model = TableModel(
-        network, schema, _results(network, schema, choices, parts, history.epochs, settled)
+        network,
+        schema,
+        results_of(network, schema, choices.described(seed), parts, history.epochs, settled),
     )
     model.source, model.notes, model.history = origin.path, notes, history
     model.scored = parts["validation" if held else "train"]
@@ -273,10 +275,10 @@ def _settle(network: NetworkModel, rows: Examples, history: History, epochs: int
     return network.train(*rows, epochs, rate, l2=plan.penalty.l2, progress=False, **settings).epochs
 
 
-def _results(
+def results_of(
     network: NetworkModel,
     schema: Schema,
-    choices: Choices,
+    settings: str,
     parts: dict[str, Examples],
     epochs: int,
     settled: int,
@@ -291,7 +293,7 @@ def _results(
     guessed = used.get("validation", parts["train"]).targets
     return Results(
         {name: len(part.inputs) for name, part in parts.items()},
-        choices.described(network.seed),
+        settings,
         epochs,
         settled,
         dict.fromkeys(parts) | metrics,

@@ -23,7 +23,7 @@ from neurosim.reading.paths import PathLike
 from neurosim.reading.table import Table
 from neurosim.scoring.metrics import Metrics
 from neurosim.tabular import scoring
-from neurosim.tabular.describing import column_blocks, confusion_blocks
+from neurosim.tabular.describing import column_blocks, confusion_blocks, neuron_labels
 from neurosim.tabular.encoding import Classes
 from neurosim.tabular.remarks import say_notes
 from neurosim.tabular.results import Results
@@ -50,7 +50,7 @@ class TableModel(Document):
     def __init__(self, network: NetworkModel, schema: Schema, results: Results) -> None:
         self.network, self.schema, self.results = network, schema, results
         self.task, self.features, self.ignored = schema.task, schema.features, schema.ignored
-        self.metrics = results.metrics
+        self.metrics, network.labels = results.metrics, neuron_labels(schema)
         # Only the run itself knows these; a model file holds no rows.
         self.history: History | None = None
         self.source: Path | None = None

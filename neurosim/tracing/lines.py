@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from neurosim.building.names import find_neuron
 from neurosim.building.own_code import is_overridden
 from neurosim.documents.blocks import Equation
-from neurosim.documents.numbers import bracketed, fixed, short, significant
+from neurosim.documents.numbers import bracketed, fixed, near_one, short, significant
 from neurosim.maths.activations import SOFTMAX
 from neurosim.maths.losses import PerceptronRule
 from neurosim.network.neuron import BIAS
@@ -108,11 +108,19 @@ class Wording:
     ) -> tuple[str, str]:
         """Write a rule twice: with its symbols, and with its numbers."""
         numbers = {name: write(value, self.digits) for name, value in values.items()}
+        if "a" in values:
+            numbers["a"] = self._output(values["a"], values.get("z"), "(1 − {a})" in template)
         numbers |= {name: f"{value:g}" for name, value in self._settings().items()}
         numbers["n"] = str(len(self.step.before.layers[-1].neurons))
         return template.format_map(Symbols(symbols)), template.format_map(
             Symbols(symbols | numbers)
         )
+
+    def _output(self, a: float, z: float | None, is_sigmoid: bool) -> str:
+        """Many rules take an output from 1, so it must not be written as 1 when it is not."""
+        if z is not None and z > 30 and a > 1 - 1e-12 and is_sigmoid:
+            return f"(1 − {math.exp(-z):.3g})"  # A sigmoid this near to 1 is 1 − exp(−z).
+        return near_one(a, self.digits)
 
     def _sum(self, terms: Sequence[str], values: Sequence[float] = ()) -> str:
         """Write a sum. Past `most_terms`, the rest are counted, and added up if they can be."""
@@ -175,7 +183,7 @@ class Wording:
             return "mean of the rows", f"({total}) / {len(losses)}", self.step.loss or 0.0
         loss, example = self.step.before.loss, self.step.passes[place.row or 0]
         terms = [
-            self._fill(loss.term_rule, {}, a=example.values[name], y=y)[1]
+            self._fill(loss.term_rule, {}, a=example.values[name], y=y, z=example.sums[name])[1]
             for name, y in example.targets.items()
         ]
         numbers = self._sum(terms).replace("+ −", "− ")

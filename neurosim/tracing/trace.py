@@ -112,9 +112,9 @@ class TraceText(Document):
         raise unknown_name("line", key, self.keys()[:2000])
 
     def __iter__(self) -> Iterator[Line]:
-        return map(self.wording.line, self._chosen())
+        return map(self.wording.line, self.chosen())
 
-    def _chosen(self) -> list[Place]:
+    def chosen(self) -> list[Place]:
         # An input has no lines of its own, so it stands for the dendrites that leave it.
         end = "neuron" if self.neuron in self.step.before.neurons else "source"
         return [
@@ -127,7 +127,7 @@ class TraceText(Document):
         """The lines that are displayed: the chosen ones, up to `limit` of each phase."""
         seen: Counter[str] = Counter()
         lines = []
-        for place in self._chosen():
+        for place in self.chosen():
             seen[place.phase] += 1
             if self.limit is None or seen[place.phase] <= self.limit:
                 lines.append(self.wording.line(place))
@@ -163,7 +163,7 @@ class TraceText(Document):
             return []
         counts = ", ".join(f"{count:,} {phase}" for phase, count in missing.items() if count)
         note = f"Left out: {missing.total():,} of {count_of(len(self.places), 'line')} ({counts})."
-        if len(lines) < len(self._chosen()):
+        if len(lines) < len(self.chosen()):
             note += (
                 " Choose some with narrow(neuron=..., phase=...), or all with narrow(limit=None);"
             )

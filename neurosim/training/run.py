@@ -2,7 +2,7 @@
 
 from typing import Any, Self
 
-from neurosim import inputs
+from neurosim import datasets, inputs
 from neurosim.building.examples import Examples
 from neurosim.errors import NeurosimError
 from neurosim.scoring.task import Task
@@ -85,4 +85,7 @@ def step_at(run: Run, epoch: int, batch: int) -> Step:
     batch = inputs.whole(batch, "batch", at_least=0, at_most=len(batches) - 1)
     network = next(run.replay.moments([epoch], batch))[0]
     examples = run.examples.taken(batches[batch])
+    if network.labels is None and 2 <= examples.inputs.shape[1] <= 9:  # as with_features makes them
+        first, derived = datasets.features_in(run.examples.inputs[:200].astype(float)) or (0, [])
+        network.labels = {f"x{number}": name for number, name in enumerate(derived, first + 1)}
     return try_step(network, examples, run.plan.optimizer, run.plan.penalty)[0]

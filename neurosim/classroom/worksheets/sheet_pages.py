@@ -11,9 +11,9 @@ from neurosim.classroom.worksheets.marking import FEWEST_DECIMALS
 from neurosim.documents.blocks import Block, Heading, Picture, Table, Text, Working
 from neurosim.documents.document import Document
 from neurosim.documents.network_tables import weight_table
-from neurosim.documents.numbers import short
+from neurosim.documents.numbers import brief, short
 from neurosim.maths.activations import SOFTMAX
-from neurosim.pictures.drawn.drawings import bias_notes, brief, draw_network
+from neurosim.pictures.drawn.drawings import bias_notes, draw_network
 from neurosim.pictures.drawn.figures import picture_of
 from neurosim.pictures.latex_diagram import latex_diagram
 from neurosim.pictures.layout import Layout

@@ -102,7 +102,7 @@ class Diagram:
         links, scale = self.layout.links, max(zoom(self.ax), 0.7)
         looks = strokes([values[link] for link in links], largest)
         colours = [
-            tint(sign_colour(values[link]), 0.2) if link in faded else look.colour
+            tint(look.colour, 0.2 if link in faded else look.strength)
             for link, look in zip(links, looks, strict=True)
         ]
         if links:

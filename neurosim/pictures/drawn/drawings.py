@@ -7,19 +7,11 @@ from matplotlib.axes import Axes
 from neurosim import inputs
 from neurosim.building.names import Link
 from neurosim.building.records import NetworkRecord, PassRecord
+from neurosim.documents.numbers import brief
 from neurosim.network.neuron import BIAS
 from neurosim.pictures.drawn.diagram import Diagram, diagram_axes
 from neurosim.pictures.layout import Layout
 from neurosim.pictures.palette import GLOW, PURPLE, tint
-
-
-def brief(value: float, digits: int = 2) -> str:
-    """Write a number for a label: to so many decimals, unless that makes it long or hides it."""
-    return (
-        f"{value:z.{digits}f}"
-        if not value or 0.5 <= abs(value) * 10**digits < 10 ** (digits + 3)
-        else f"{value:.2g}"
-    )
 
 
 def bias_notes(network: NetworkRecord, digits: int) -> dict[str, str]:

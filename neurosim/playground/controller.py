@@ -1,0 +1,278 @@
+"""The playground itself: commands in, frames out. The page drives the clock, so there are no threads."""
+
+import base64
+import json
+import time
+import warnings
+from dataclasses import replace
+from typing import Any
+
+from neurosim import inputs
+from neurosim.building import checks
+from neurosim.documents.blocks import Working
+from neurosim.errors import NeurosimError, NeurosimWarning
+from neurosim.inputs import Data
+from neurosim.pictures.step_player import Stage, player_data
+from neurosim.pictures.trace import Trace
+from neurosim.playground import goals, model_files, scenes, verdicts
+from neurosim.playground.board import Board, signed
+from neurosim.playground.challenges import CHALLENGES
+from neurosim.playground.data import Upload, rows_for
+from neurosim.playground.networks import apply_edit, differences
+from neurosim.playground.setup import OWN, Setup, from_address
+from neurosim.playground.slow_motion import SlowMotion
+from neurosim.playground.timeline import Timeline
+
+MOST_BYTES = 5_000_000
+TICK_SECONDS = 0.026  # of work at full speed, which leaves room for 30 frames a second
+WAITS = {"pulse": 1300, "row": 450, "epoch": 200, "full": 0}  # milliseconds between ticks
+DATA = ("data", "rows", "noise", "split", "points", "target", "decimal", "encoding", "gaps")
+SHAPE = ("data", "target", "features", "hidden")  # A change to one of these renames the neurons.
+START = (*DATA, "features", "hidden", "activation", "output", "loss", "seed", "edits")
+NO_CHALLENGE = dict.fromkeys(["title", "task", "goal", "hint"], "")
+
+
+class Controller:
+    """Each method that begins with do_ is a command. It may return more for the reply to carry."""
+
+    def __init__(self, setup: Setup, own: Upload | tuple[Data, Data] | None = None) -> None:
+        self.own, self.is_playing, self.shows_code, self.message = own, False, False, ""
+        self._epochs_a_tick = 1.0
+        self._drawn: Any = None  # what the last scene was made from
+        self._opened: Trace | None = None
+        self._start(setup)
+
+    def handle(self, text: str) -> str:
+        """Carry out a command that came as JSON, and answer with a frame as JSON."""
+        command, started = json.loads(text), time.perf_counter()
+        name = command.pop("do")
+        if name != "tick":
+            self.message = ""
+        try:
+            more = getattr(self, f"do_{name}")(**command) or {}
+        except NeurosimError as refusal:
+            self.is_playing = self.is_playing and name not in ("tick", "epoch")
+            self.message, more = f"Sorry: {refusal}", {}
+        reply = json.dumps(self.frame() | more)
+        if name == "tick" and self.setup.speed == "full":
+            change = TICK_SECONDS / max(time.perf_counter() - started, 0.001)
+            self._epochs_a_tick = min(max(self._epochs_a_tick * min(change, 2) ** 0.5, 1), 50)
+        return reply
+
+    def _start(self, setup: Setup) -> None:
+        """Begin again. If anything is refused, all stays as it was."""
+        goals.conditions(setup.goal, {})
+        timeline = Timeline(setup, rows_for(setup, self.own))
+        self.board, self.timeline, self.setup = Board(timeline.rows, setup), timeline, setup
+        self._drawn, self.layout = None, scenes.layout_for(timeline.record)
+        self._changed()
+
+    def _changed(self) -> None:
+        self._slow: SlowMotion | None = None
+        self._watched_since: int | None = self.timeline.epoch  # for a stall; None once one is found
+
+    def frame(self) -> dict[str, Any]:
+        timeline, setup = self.timeline, self.setup
+        glimpse = self._slow and self._slow.glimpse
+        record = glimpse.trace.step.before if glimpse else timeline.record
+        frame = self._scene_if_new() | scenes.weights_of(record, self.layout)
+        network = glimpse.trace.step.network if glimpse else timeline.model
+        frame |= self.board.moving(network, is_quick=self.is_playing and setup.speed == "full")
+        frame["maps"] = {name: signed(frame["maps"][name]) for name in self.layout.centres}
+        sizes = {"neurons": sum(setup.hidden), "inputs": len(record.layers[0].neurons)}
+        sizes["dendrites"] = sum(len(neuron.weights) for neuron in record.neurons.values())
+        return frame | {
+            "epoch": timeline.epoch,
+            "curve": scenes.curve_of(timeline.curve),
+            "oldCurve": scenes.curve_of(timeline.old_curve),
+            "goal": goals.conditions(
+                setup.goal, {**frame["scores"], **sizes, "epochs": timeline.epoch}
+            ),
+            "moment": glimpse and glimpse.moment,
+            "spot": self.board.place(self.board.points[glimpse.row]).tolist()
+            if glimpse and glimpse.row is not None
+            else None,
+            "isPlaying": self.is_playing,
+            "wait": WAITS[setup.speed],
+            "message": self.message,
+            "code": timeline.code() if self.shows_code else None,
+        }
+
+    def _scene_if_new(self) -> dict[str, Any]:
+        record = self.timeline.record
+        drawn = self.setup, list(record.parameters), record.frozen
+        if drawn == self._drawn:
+            return {}
+        self._drawn, self.layout = drawn, scenes.layout_for(record)
+        scene = scenes.scene_of(record, self.layout, self.board)
+        return {
+            "scene": scene
+            | {
+                "setup": self.setup.texts(),
+                "address": self.setup.address(),
+                "hasOwn": self.own is not None,
+            }
+        }
+
+    def do_hello(self) -> dict[str, Any]:
+        """A page has opened, and needs everything."""
+        self._drawn = None
+        return {"menus": scenes.menus()}
+
+    def do_open(self, address: str) -> None:
+        self._start(from_address(address))
+
+    def do_challenge(self, number: int) -> None:
+        self.is_playing = False
+        self._start(CHALLENGES[number])
+
+    def do_set(self, values: dict[str, str]) -> None:
+        """Change the set-up. The way of learning can change in mid-run, but the start cannot."""
+        old, new = self.setup, self.setup.changed(values)
+        changed = {key for key in values if getattr(new, key) != getattr(old, key)}
+        if changed & {*DATA}:
+            new = new.changed(NO_CHALLENGE)
+        if changed & {"data", "target", "points"}:
+            new = replace(new, output="", loss="")
+        if "output" in changed:  # The perceptron rule goes a row at a time.
+            new = replace(new, loss="", batch=1 if new.output == "step" else new.batch)
+        if changed & {*SHAPE} or (new.data == OWN and changed & {*DATA}) or "points" in changed:
+            new = replace(new, edits=())
+        if changed & {*START}:
+            self._start(new)
+            return
+        goals.conditions(new.goal, {})
+        if new.training() != old.training():
+            self._finish_epoch()
+            self._changed()
+        self.setup, self.board = new, Board(self.timeline.rows, new)
+
+    def do_paint(self, points: list[float]) -> None:
+        self.do_set({"points": ",".join(map(str, [*self.setup.points, *points]))})
+
+    def do_file(self, name: str, content: str, target: str = "") -> None:
+        """Open a table or a model file. A table that is refused is kept, for another way to read it."""
+        inputs.whole(len(content) * 3 // 4, "the file's size in bytes", 0, MOST_BYTES + 2)
+        data = base64.b64decode(content)
+        if name.lower().endswith(".json"):
+            record = model_files.opened_record(data)
+            setup = model_files.shaped_like(record, self.setup)
+            self._start(model_files.weighted_like(record, setup, rows_for(setup, self.own)))
+            return
+        self.own, self._drawn = Upload(name, data), None
+        fresh = dict.fromkeys(["decimal", "encoding", "gaps", "edits", "output", "loss"], "")
+        self._start(
+            self.setup.changed(
+                {"data": OWN, "target": target, "axes": "0,1", **fresh, **NO_CHALLENGE}
+            )
+        )
+
+    def do_save(self) -> dict[str, Any]:
+        self._finish_epoch()
+        return {"download": model_files.saved_text(self.timeline)}
+
+    def do_edit(self, edit: str) -> None:
+        """An edit before training is part of the set-up, and so is any change to the wiring."""
+        self._finish_epoch()
+        apply_edit(self.timeline.model, edit)
+        self.notice_edits()
+
+    def notice_edits(self) -> None:
+        timeline = self.timeline
+        if edits := timeline.notice_edits():
+            self._changed()
+            wiring = [edit for edit in edits if not edit.startswith("set")]
+            at_start = differences(timeline.unedited, timeline.record)
+            self.setup = replace(
+                self.setup, edits=(*self.setup.edits, *wiring) if timeline.epoch else (*at_start,)
+            )
+
+    def do_play(self) -> None:
+        self.is_playing = True
+
+    def do_pause(self) -> None:
+        self.is_playing = False
+
+    def do_tick(self) -> None:
+        if not self.is_playing:
+            return
+        if self.setup.speed in ("epoch", "full"):
+            self._train(round(self._epochs_a_tick) if self.setup.speed == "full" else 1)
+        elif not self._slow_motion().advance(self.setup.speed):
+            self._train(1)
+
+    def do_epoch(self, epochs: int = 1) -> None:
+        self.is_playing = False
+        self._train(epochs)
+
+    def _slow_motion(self) -> SlowMotion:
+        if self._slow is None:
+            with warnings.catch_warnings(action="ignore", category=NeurosimWarning):
+                ahead = self.timeline.train_model(
+                    self.timeline.model.copy(), 1, self.setup.training()
+                )
+            self._slow = SlowMotion(ahead, self.layout)
+        return self._slow
+
+    def _finish_epoch(self) -> None:
+        """Slow motion shows weights that the model has not reached yet, so let it catch up."""
+        if self._slow and self._slow.batch:
+            self._train(1)
+
+    def _train(self, epochs: int) -> None:
+        self._slow, since = None, self._watched_since
+        with warnings.catch_warnings(action="ignore", category=NeurosimWarning):
+            reason = self.timeline.train(epochs, self.setup.training()).stop_reason
+        if reason == "diverged":
+            self.is_playing, self.message = False, verdicts.verdict(self.timeline, self.setup, True)
+        elif reason == "no_errors":
+            self.is_playing, self.message = False, "A whole epoch had no error, so it has stopped."
+        elif since is not None and verdicts.has_stalled(self.timeline.curve, since):
+            self._watched_since, self.message = None, verdicts.verdict(self.timeline, self.setup)
+
+    def do_rewind(self) -> None:
+        """Go back to the start of the set-up, and keep the curve to compare with."""
+        old, self.is_playing = self.timeline, False
+        self._start(self.setup)
+        old.model.__dict__ = vars(self.timeline.model)  # A cell may be holding the model.
+        self.timeline.model, self.timeline.old_curve = (
+            old.model,
+            old.curve if len(old.curve) > 1 else old.old_curve,
+        )
+
+    def do_go(self, epoch: int) -> None:
+        self.is_playing = False
+        self.timeline.go_to(int(epoch))
+        self._changed()
+
+    def do_doctor(self) -> None:
+        checks.check_can_learn(self.timeline.model)
+        if not self.timeline.epoch:
+            self.message = "The doctor says: it has not been trained yet. Press Play."
+            return
+        self.message = (
+            verdicts.verdict(self.timeline, self.setup)
+            or "The doctor says: it has learned, and nothing is wrong."
+        )
+
+    def do_code(self, shown: bool) -> None:
+        self.shows_code = shown
+
+    def next_step(self) -> Trace:
+        """The very next update, or the one that slow motion is in."""
+        self.is_playing, slow = False, self._slow_motion()
+        self._opened = slow.ahead.trace(0, slow.batch)
+        return self._opened
+
+    def do_step(self) -> dict[str, Any]:
+        return {"player": player_data(self.next_step())}
+
+    def do_why(self, link: str) -> dict[str, Any]:
+        trace, (source, _, target) = self._opened or self.next_step(), link.partition("-")
+        why, lines = trace.why(source, target), []
+        for block in why.blocks()[:-1]:
+            if isinstance(block, Working):
+                lines += [" = ".join(filter(None, equation)) for equation in block.equations]
+            else:
+                lines.append(getattr(block, "text", ""))
+        return {"why": list(map(Stage(trace, self.layout).named, lines))}

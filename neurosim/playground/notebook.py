@@ -1,0 +1,171 @@
+"""The playground in a notebook: the same front end, on a model that the cells can reach."""
+
+import json
+import time
+import uuid
+import weakref
+from collections.abc import Iterable
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+from neurosim import inputs
+from neurosim.documents import html
+from neurosim.documents.blocks import Text
+from neurosim.documents.terminal import say
+from neurosim.errors import NeurosimError
+from neurosim.inputs import Data
+from neurosim.model import NetworkModel
+from neurosim.pictures.step_player import player_data
+from neurosim.pictures.trace import Trace
+from neurosim.playground.controller import Controller
+from neurosim.playground.page import front_end_style
+from neurosim.playground.setup import OWN, Setup
+
+LONGEST_PLAY = 300  # seconds, so that a forgotten playground does not keep a kernel busy all night
+_OPEN: "weakref.WeakSet[Playground]" = weakref.WeakSet()
+
+
+def playground(
+    X: Data = None,
+    Y: Data = None,
+    *,
+    data: str = "circle",
+    hidden: int | Iterable[int] = (4,),
+    activation: str = "tanh",
+    noise: float = 0.05,
+    seed: int | None = 0,
+) -> "Playground":
+    """Open the playground in a notebook, on a toy data set or on your own X and Y.
+
+    >>> live = playground(data="moons")
+    >>> live.step(3)
+    >>> print(live.code().splitlines()[-1])
+    playground_model.train(playground_X, playground_Y, epochs=3, optimizer='sgd', ...)
+    """
+    if find_spec("anywidget") is None:
+        raise NeurosimError(
+            "the playground needs anywidget. Run: pip install anywidget, and restart Jupyter."
+        )
+    if (X is None) != (Y is None):
+        raise NeurosimError("got only one of X and Y. Give both, or neither for a toy data set.")
+    widths = hidden if isinstance(hidden, Iterable) else [hidden]
+    values = {"hidden": ",".join(map(str, widths)), "activation": activation, "noise": noise}
+    values |= {"data": data if X is None else OWN, "seed": inputs.seed_or_new(seed)}
+    setup = Setup().changed({key: str(value) for key, value in values.items()})
+    return Playground(Controller(setup, None if X is None else (X, Y)))
+
+
+class Playground:
+    """It plays only while it is shown, since the page asks for each frame."""
+
+    def __init__(self, controller: Controller) -> None:
+        self.controller, self._id, self._last_touched = (
+            controller,
+            f"neurosim-{uuid.uuid4().hex}",
+            time.monotonic(),
+        )
+        self._widget: Any = None
+        self._displays: list[Any] = []
+        self._pause_others()
+
+    @property
+    def model(self) -> NetworkModel:
+        """The live model. The playground goes on from any change that you make to it."""
+        return self.controller.timeline.model
+
+    def play(self) -> None:
+        """Start playing, and pause any other playground."""
+        self._pause_others()
+        self._do("play")
+
+    def pause(self) -> None:
+        self._do("pause")
+
+    def step(self, epochs: int = 1) -> None:
+        """Pause, and train for one epoch, or for several."""
+        self._do("epoch", epochs=epochs)
+
+    def rewind(self) -> None:
+        """Go back to the same start."""
+        self._do("rewind")
+
+    def open_step(self) -> Trace:
+        """Pause, and show the very next update in the step player."""
+        self.controller.notice_edits()
+        trace = self.controller.next_step()
+        if self._widget:
+            self._widget.send(
+                {"frame": json.dumps(self.controller.frame() | {"player": player_data(trace)})}
+            )
+        return trace
+
+    def code(self) -> str:
+        """The lines that give these very weights."""
+        self.controller.notice_edits()
+        return self.controller.timeline.code()
+
+    def print_code(self) -> None:
+        say(self.code())
+
+    def _pause_others(self) -> None:
+        for other in _OPEN - {self}:
+            if other.controller.is_playing:
+                other.pause()
+        _OPEN.add(self)
+
+    def _do(self, name: str, **options: Any) -> None:
+        self._last_touched, self.controller.message = time.monotonic(), ""
+        self.controller.notice_edits()
+        getattr(self.controller, f"do_{name}")(**options)
+        if self._widget:
+            self._widget.send({"frame": json.dumps(self.controller.frame())})
+
+    def _answer(self, _widget: Any, content: dict[str, Any], _buffers: Any) -> None:
+        if (
+            "command" not in content
+        ):  # The page has found that it can live without the widget's view.
+            while self._displays:
+                self._displays.pop().update(self._still(), raw=True)
+            return
+        if json.loads(content["command"])["do"] != "tick":
+            self._last_touched = time.monotonic()
+        elif time.monotonic() > self._last_touched + LONGEST_PLAY:
+            self.controller.do_pause()
+        try:
+            self.controller.notice_edits()
+            reply = {"frame": self.controller.handle(content["command"])}
+        except Exception as error:  # A cell may have broken the model, and the page must not hang.
+            reply = {"error": str(error)}
+        self._widget.send(reply | {"answers": content["number"]})
+
+    def _still(self) -> dict[str, str]:
+        """What a saved notebook keeps: a picture and a line, which the live page takes the place of."""
+        from neurosim.pictures.drawn.drawings import draw_network
+        from neurosim.pictures.drawn.figures import picture_of
+
+        picture = picture_of(
+            draw_network(self.controller.timeline.record, is_private=True), "The network"
+        )
+        shown = html.render([Text("Run this cell to open the playground."), picture])
+        return {"text/html": f'<div class="{self._id}">{shown}</div>', "text/plain": repr(self)}
+
+    def _repr_mimebundle_(self, **_options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        if self._widget is None:
+            import anywidget
+
+            assets = {"_esm": html.script("playground/web/widget.js"), "_css": front_end_style()}
+            assets["_esm"] = assets["_esm"].replace("neurosim-placeholder", self._id)
+            self._widget = type("PlaygroundWidget", (anywidget.AnyWidget,), assets)()
+            self._widget.on_msg(self._answer)
+        bundle = self._widget._repr_mimebundle_()  # With ipywidgets 7 or in Colab, it has metadata.
+        data, metadata = bundle if isinstance(bundle, tuple) else (bundle, {})
+        return data | self._still(), metadata
+
+    def _ipython_display_(self) -> None:
+        display = import_module("IPython.display").display
+        data, metadata = self._repr_mimebundle_()
+        self._displays.append(display(data, metadata=metadata, raw=True, display_id=True))
+
+    def __repr__(self) -> str:
+        return f"<Playground at epoch {self.controller.timeline.epoch}. Run this cell to open it.>"

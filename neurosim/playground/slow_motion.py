@@ -1,0 +1,74 @@
+"""Go through the next epoch a row at a time, or a line of arithmetic at a time.
+
+It is shown from a copy. The live model trains for that epoch once it has all been seen.
+"""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from neurosim.documents.numbers import brief, short
+from neurosim.history import History
+from neurosim.pictures.diagram_data import link_id
+from neurosim.pictures.layout import Layout
+from neurosim.pictures.step_player import Stage
+from neurosim.pictures.trace import Trace
+
+
+class Glimpse(NamedTuple):
+    trace: Trace  # of the update that it is part of
+    row: int | None  # among the training rows
+    moment: dict[str, Any]
+
+
+class SlowMotion:
+    def __init__(self, ahead: History, layout: Layout) -> None:
+        self.ahead, self.layout, self.batches = ahead, layout, ahead.replay.batches(0)
+        self.batch, self.speed = 0, ""
+        self.glimpse: Glimpse | None = None
+        self._coming: Iterator[Glimpse] = iter(())
+
+    def advance(self, speed: str) -> bool:
+        """Move to the next glimpse, and say whether the epoch had one left."""
+        if speed != self.speed:
+            self.speed, self._coming = speed, self._from(self.batch)
+        self.glimpse = next(self._coming, None)
+        return self.glimpse is not None
+
+    def _from(self, first: int) -> Iterator[Glimpse]:
+        for batch in range(first, len(self.batches)):
+            self.batch = batch
+            stage = Stage(self.ahead.trace(0, batch), self.layout)
+            for row, moment in (_lines if self.speed == "pulse" else _rows)(stage):
+                moment["heading"] = (
+                    f"Update {batch + 1} of {len(self.batches)}. {moment['heading']}"
+                )
+                assert isinstance(stage.trace, Trace)
+                yield Glimpse(
+                    stage.trace, None if row is None else int(self.batches[batch][row]), moment
+                )
+
+
+def _lines(stage: Stage) -> Iterator[tuple[int | None, dict[str, Any]]]:
+    written: dict[str, list[str]] = {}
+    row: int | None = -1
+    for line in stage.trace:
+        moment, own = stage.moment(line), 0 if len(stage.step.passes) == 1 else line.place.row
+        if own != row:
+            row, written = own, {} if own is None else stage.row_start(own)
+        values = {key: text for key, text in moment["writes"].items() if key.startswith("value")}
+        written |= values  # Outputs stay for the whole row. Other labels would crowd the picture.
+        yield row, moment | {"writes": written | moment["writes"]}
+
+
+def _rows(stage: Stage) -> Iterator[tuple[int | None, dict[str, Any]]]:
+    for row, example in enumerate(stage.step.passes):
+        shown = stage.layout.centres.keys() & example.values
+        answers = ", ".join(short(example.values[name], 3) for name in example.targets)
+        ending = "Then the weights move." if row == len(stage.step.passes) - 1 else ""
+        yield row, {
+            "heading": stage.named(f"Row {row + 1}: {stage.trace.example(row)}"),
+            "equation": [f"It answers {answers}, so its loss is {short(example.loss or 0.0)}. {ending}"],
+            "phase": "forward",
+            "lit": list(map(link_id, stage.layout.links)),
+            "writes": {f"value-{name}": [brief(example.values[name]), ""] for name in shown},
+        }  # fmt: skip
