@@ -1,0 +1,161 @@
+// The whole playground, for either host. It holds no state of the network: it draws Python's frames.
+import { button, tag, write } from "../../pictures/web/dom.js";
+import { StepPlayer } from "../../pictures/web/step_player.js";
+import { BoardPanel } from "./board_panel.js";
+import { ChallengePanel, SharePanel } from "./challenge_panel.js";
+import { Clock } from "./clock.js";
+import { CurvePanel } from "./curve_panel.js";
+import { DataPanel } from "./data_panel.js";
+import { download, fileButton, upload } from "./files.js";
+import { NetworkPanel } from "./network_panel.js";
+import { RunPanel } from "./run_panel.js";
+
+export class App {
+  /**
+   * @param {HTMLElement} root @param {(command: string) => Promise<string>} ask
+   * @param {string} page the address that a link starts with
+   */
+  constructor(root, ask, page) {
+    this.root = root;
+    this.page = page;
+    this.clock = new Clock(
+      ask,
+      (frame) => this.show(frame),
+      (words) => this.say(`Sorry: ${words}`),
+    );
+    this.send = this.clock.send;
+    /** @type {Panel[]} */
+    this.panels = [];
+    /** @type {Scene | undefined} */
+    this.scene = undefined;
+    /** @type {StepPlayer | undefined} */
+    this.player = undefined;
+    /** @type {HTMLElement | null} */
+    this.opener = null;
+    this.message = tag("p", { class: "message", "aria-live": "polite" });
+    this.code = tag("pre", { tabindex: 0 });
+    this.drawer = tag("aside", { class: "drawer card", hidden: true });
+    this.desk = tag("div", { class: "desk" });
+    this.theatre = tag("div", { class: "theatre", hidden: true, tabindex: -1 });
+    root.classList.add("neurosim-app", "playground");
+    root.addEventListener("dragover", (event) => event.preventDefault());
+    root.addEventListener("drop", (event) => {
+      event.preventDefault();
+      upload(event.dataTransfer?.files[0], this.send);
+    });
+    root.addEventListener("keydown", (event) => event.key === "Escape" && this.close());
+  }
+
+  /** @param {string} words */
+  say(words) {
+    write(this.message, words);
+  }
+
+  /** @param {Menus} menus */
+  build(menus) {
+    const { send } = this;
+    const board = new BoardPanel(menus, send);
+    const network = new NetworkPanel(menus, send, (neuron) => board.enlarge(neuron));
+    const [challenge, share] = [
+      new ChallengePanel(menus, send),
+      new SharePanel(menus, send, this.page),
+    ];
+    const placed = [
+      challenge,
+      new RunPanel(menus, send),
+      board,
+      network,
+      new CurvePanel(send),
+      new DataPanel(menus, send),
+    ];
+    this.panels = [...placed, share];
+    const showCode = () => {
+      this.openDrawer(
+        "The same run in Python",
+        this.code,
+        button("Copy the code", () => navigator.clipboard?.writeText(this.code.innerText)),
+      );
+      send({ do: "code", shown: true });
+    };
+    const header = tag(
+      "header",
+      { class: "row" },
+      tag("h1", {}, "neurosim ", tag("span", {}, "playground")),
+      challenge.picker,
+      button("Ask the doctor", () => send({ do: "doctor" })),
+      button("Show code", showCode),
+      button("Save model", () => send({ do: "save" })),
+      ...fileButton("Open model", ".json", send),
+      button("Share", () => this.openDrawer("Share, or make a challenge", share.element)),
+    );
+    this.desk.append(...placed.map((panel) => panel.element), this.drawer);
+    this.root.replaceChildren(header, this.desk, this.theatre, this.message);
+  }
+
+  /** @param {string} title @param {HTMLElement[]} content */
+  openDrawer(title, ...content) {
+    this.close();
+    this.opener = /** @type {HTMLElement} */ (document.activeElement);
+    const closer = button("Close", () => this.close());
+    this.drawer.replaceChildren(
+      tag("div", { class: "row" }, tag("h2", {}, title), closer),
+      ...content,
+    );
+    this.drawer.hidden = false;
+    closer.focus();
+  }
+
+  /** @param {PlayerData} data */
+  openPlayer(data) {
+    this.close();
+    this.opener = /** @type {HTMLElement} */ (document.activeElement);
+    this.player = new StepPlayer(
+      data,
+      async (link) => (await this.send({ do: "why", link }))?.why ?? [],
+    );
+    this.player.transport.element.append(button("Close", () => this.close()));
+    this.player.transport.listen(this.theatre);
+    this.theatre.replaceChildren(this.player.element);
+    [this.desk.hidden, this.theatre.hidden] = [true, false];
+    this.theatre.focus();
+  }
+
+  /** Close the drawer or the step player. */
+  close() {
+    if (this.code.isConnected) this.send({ do: "code", shown: false });
+    this.player?.transport.pause();
+    for (const part of [this.drawer, this.theatre]) {
+      part.hidden = true;
+      part.replaceChildren();
+    }
+    this.desk.hidden = false;
+    this.opener?.focus();
+    this.opener = null;
+  }
+
+  /** Controls are made anew for a scene, so give the focus back by name. @param {Scene} scene */
+  setUp(scene) {
+    const focused = this.root.querySelector(":focus")?.getAttribute("name");
+    if (!this.theatre.hidden && scene.address !== this.scene?.address) this.close();
+    this.scene = scene;
+    for (const panel of this.panels) panel.setUp(scene);
+    /** @type {HTMLElement | null} */
+    const again = focused ? this.root.querySelector(`[name="${CSS.escape(focused)}"]`) : null;
+    again?.focus();
+    this.root.dispatchEvent(new CustomEvent("setup"));
+  }
+
+  /** @param {Frame} frame */
+  show(frame) {
+    if (frame.menus && !this.panels.length) this.build(frame.menus);
+    // After a refusal, the controls go back to the set-up that still holds.
+    const isRefusal = frame.message && frame.message !== this.message.textContent;
+    const scene = frame.scene ?? (isRefusal ? this.scene : undefined);
+    if (scene) this.setUp(scene);
+    for (const panel of this.panels) panel.draw?.(frame);
+    this.say(frame.message);
+    write(this.code, frame.code ?? "");
+    if (frame.download) download("model.json", frame.download);
+    if (frame.player) this.openPlayer(frame.player);
+  }
+}

@@ -1,0 +1,67 @@
+// The frames that controller.py and scenes.py make, and the commands that they answer.
+
+type Command = { do: string; [option: string]: unknown };
+type Send = (command: Command) => Promise<Frame | undefined>;
+type Axis = { name: string; ticks: [place: number, words: string][] };
+
+interface Menus {
+  thumbnails: Record<string, number[][]>;
+  colours: string[];
+  activations: string[];
+  optimizers: string[];
+  speeds: string[];
+  challenges: string[];
+  measures: Record<string, string>;
+  mostLayers: number;
+  widest: number;
+}
+
+interface Scene {
+  diagram: DiagramData;
+  board: { points: number[][]; axes: Axis[]; key: string[]; hasClasses: boolean };
+  parameters: [id: string, name: string, isFrozen: boolean][];
+  features: Record<string, boolean>;
+  inputs: string[];
+  outputs: string[];
+  output: string;
+  notes: string[];
+  columns: string[];
+  target: string;
+  setup: Record<string, string>;
+  address: string;
+  hasOwn: boolean;
+}
+
+interface Frame {
+  menus?: Menus;
+  scene?: Scene;
+  weights: number[];
+  strokes: Stroke[];
+  steps: number;
+  maps: Record<string, string>;
+  answer?: string;
+  line?: number[];
+  confusion?: number[][];
+  truth?: [cells: string[], isRight: boolean][];
+  scores: Record<string, number>;
+  epoch: number;
+  curve: number[][];
+  oldCurve: number[][];
+  goal: [words: string, isMet: boolean][];
+  moment: Moment | null;
+  spot: number[] | null;
+  isPlaying: boolean;
+  wait: number;
+  message: string;
+  code: string | null;
+  download?: string;
+  player?: PlayerData;
+  why?: string[];
+}
+
+/** A part of the page. It is set up for each new scene, and drawn for each frame. */
+interface Panel {
+  element: HTMLElement;
+  setUp(scene: Scene): void;
+  draw?(frame: Frame): void;
+}
