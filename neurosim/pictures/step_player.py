@@ -1,4 +1,4 @@
-"""What the step player shows: the diagram, and what each line of a trace lights and writes on it."""
+"""What the step player shows: the diagram, and what each line lights and writes on it."""
 
 import re
 from typing import Any

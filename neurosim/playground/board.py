@@ -46,6 +46,8 @@ class Board:
         )
         low, high = self.points.min(axis=0), self.points.max(axis=0)
         margin = np.where(high > low, high - low, 1.0) * (0.3 if len(inputs) <= 8 else 0.06)
+        self.low: Array
+        self.high: Array
         self.low, self.high = (
             (np.full(2, -1.0), np.ones(2))
             if setup.data == PAINTED
@@ -56,9 +58,7 @@ class Board:
     def _grid(self, steps: int) -> Array:
         """A row of inputs for each pixel, from the top left, and then every row of the data."""
         shares = (np.arange(steps) + 0.5) / steps
-        across, up = (
-            low + shares * (high - low) for low, high in zip(self.low, self.high, strict=True)
-        )
+        across, up = np.transpose(self.low + np.outer(shares, self.high - self.low))
         mesh = (
             [across] if self.is_curve else [part.ravel() for part in np.meshgrid(across, up[::-1])]
         )
@@ -81,6 +81,7 @@ class Board:
     def still(self) -> dict[str, Any]:
         """What stays as it is through a run: the points, the axes and the key."""
         rows, targets = self.rows, self.rows.every.targets
+        strengths: Array
         if rows.classes:
             colours, strengths = rows.task.classes(targets)[:, 0], np.ones(len(targets))
         else:

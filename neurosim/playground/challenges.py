@@ -16,8 +16,8 @@ CHALLENGES = [
         "total is 0 or more, it answers 1. Click the two dendrites and the neuron, and change "
         "their numbers until no row of the table is red.",
         goal="accuracy>=100,epochs<=0",
-        hint="The bias is what the total starts from. With a bias of −1, how large must a weight be "
-        "for one input alone to reach 0?",
+        hint="The bias is what the total starts from. With a bias of −1, how large must a weight "
+        "be for one input alone to reach 0?",
     ),
     _challenge(
         "data=and&output=step&hidden=&batch=1&speed=row"
@@ -32,8 +32,8 @@ CHALLENGES = [
         "data=and&output=step&hidden=&batch=1&speed=row"
         "&edits=set:x1:o1:0.1,set:x2:o1:0.1,set:bias:o1:-1",
         title="Let the neuron find its own weights",
-        task="After each wrong row, the perceptron rule nudges the weights towards the right answer."
-        " Press Play, and watch it work through the rows until none is wrong.",
+        task="After each wrong row, the perceptron rule nudges the weights towards the right "
+        "answer. Press Play, and watch it work through the rows until none is wrong.",
         goal="accuracy>=100,epochs>=1",
         hint="Slide the speed to the left to see each sum, or to the right to hurry.",
     ),
@@ -43,8 +43,8 @@ CHALLENGES = [
         task="XOR is 1 when its inputs differ. Try it by hand, and then let the rule try for 100 "
         "epochs. Why is there always a red row?",
         goal="epochs>=100,neurons<=0,inputs<=2",
-        hint="One neuron draws one straight line. No straight line has both blue corners on one side"
-        " and both orange corners on the other.",
+        hint="One neuron draws one straight line. No straight line has both blue corners on one "
+        "side and both orange corners on the other.",
     ),
     _challenge(
         "data=xor&hidden=&rate=0.3&batch=4",
@@ -90,10 +90,10 @@ CHALLENGES = [
     _challenge(
         "data=quadrants&hidden=6&optimizer=adam&rate=0.03",
         title="Cut it down",
-        task="This network has more dendrites than it needs. Train it, cut the thin ones, and train "
-        "again, until at most 12 are left.",
+        task="This network has more dendrites than it needs. Train it, cut the thin ones, and "
+        "train again, until at most 12 are left.",
         goal="held_accuracy>=90,dendrites<=12",
-        hint="A little L1 makes the useless weights shrink. Fewer neurons mean fewer dendrites too.",
+        hint="A little L1 makes the useless weights shrink. Fewer neurons mean fewer dendrites.",
     ),
     _challenge(
         "data=spiral&hidden=4&noise=0.02",

@@ -1,4 +1,4 @@
-"""The playground itself: commands in, frames out. The page drives the clock, so there are no threads."""
+"""The playground itself: commands in, frames out. The page drives the clock."""
 
 import base64
 import json
@@ -151,7 +151,7 @@ class Controller:
         self.do_set({"points": ",".join(map(str, [*self.setup.points, *points]))})
 
     def do_file(self, name: str, content: str, target: str = "") -> None:
-        """Open a table or a model file. A table that is refused is kept, for another way to read it."""
+        """Open a table or a model file. A refused table is kept, to be read in another way."""
         inputs.whole(len(content) * 3 // 4, "the file's size in bytes", 0, MOST_BYTES + 2)
         data = base64.b64decode(content)
         if name.lower().endswith(".json"):

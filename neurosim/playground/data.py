@@ -73,7 +73,9 @@ def rows_for(setup: Setup, own: Upload | tuple[Data, Data] | None) -> Rows:
     if setup.data == OWN:
         if own is None:
             raise NeurosimError("a link cannot hold your own file. Open that file again.")
-        return _from_file(own, setup) if isinstance(own, Upload) else _from_arrays(*own, setup)
+        if isinstance(own, Upload):
+            return _from_file(own, setup)
+        return _from_arrays(own[0], own[1], setup)
     if setup.data == PAINTED:
         points = np.reshape(setup.points, (-1, 3))
         X, Y = points[:, :2], points[:, 2].astype(int)
@@ -171,9 +173,16 @@ def _from_file(upload: Upload, setup: Setup) -> Rows:
     left_out = [f"Left out {name}: {reason}." for name, reason in table.ignored.items()]
     classes = {"classify": [str(label) for label in table.classes or ()], "multilabel": ["0", "1"]}
     return Rows(
-        training, held, _axes_of(table, "x"), _axes_of(table, "o"), classes.get(table.task, []), lines,
-        "playground_held_out" if held else "", [], table.notes + left_out, table,
-    )  # fmt: skip
+        training,
+        held,
+        axes=_axes_of(table, "x"),
+        outputs=_axes_of(table, "o"),
+        classes=classes.get(table.task, []),
+        lines=lines,
+        validation="playground_held_out" if held else "",
+        notes=table.notes + left_out,
+        table=table,
+    )
 
 
 def _axes_of(table: TableModel, letter: str) -> list[Axis]:

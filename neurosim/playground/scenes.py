@@ -1,4 +1,4 @@
-"""What the page draws. A scene changes only with the set-up or the wiring; a frame, all the time."""
+"""What the page draws. A scene changes with the set-up or the wiring; a frame, all the time."""
 
 from functools import cache
 from typing import Any

@@ -64,10 +64,11 @@ def _rows(stage: Stage) -> Iterator[tuple[int | None, dict[str, Any]]]:
     for row, example in enumerate(stage.step.passes):
         shown = stage.layout.centres.keys() & example.values
         answers = ", ".join(short(example.values[name], 3) for name in example.targets)
+        loss = short(example.loss or 0.0)
         ending = "Then the weights move." if row == len(stage.step.passes) - 1 else ""
         yield row, {
             "heading": stage.named(f"Row {row + 1}: {stage.trace.example(row)}"),
-            "equation": [f"It answers {answers}, so its loss is {short(example.loss or 0.0)}. {ending}"],
+            "equation": [f"It answers {answers}, so its loss is {loss}. {ending}"],
             "phase": "forward",
             "lit": list(map(link_id, stage.layout.links)),
             "writes": {f"value-{name}": [brief(example.values[name]), ""] for name in shown},

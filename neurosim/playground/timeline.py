@@ -1,7 +1,8 @@
-"""All that has been done to the live model, so that it can be written as code, and gone back over."""
+"""All that has been done to the live model, to be written as code and gone back over."""
 
 import bisect
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from neurosim.building.records import record_of
@@ -141,7 +142,7 @@ class Timeline:
         return history
 
     def _extend_curve(self, history: History) -> None:
-        held = history.validation_loss or [None] * history.epochs
+        held: Sequence[float | None] = history.validation_loss or [None for _ in history.loss]
         epochs = range(self.epoch + 1, self.epoch + history.epochs + 1)
         self.epoch += history.epochs
         points = [*self.curve, *map(Point, epochs, history.loss, held)]
