@@ -62,7 +62,7 @@ export class Diagram {
   }
 
   /** Where a label such as "delta-h1" or "weight-x1-h1" stands, if it is drawn. @param {string} id */
-  #placeOf(id) {
+  placeOf(id) {
     const [kind, owner] = id.split(/-(.*)/);
     if (kind === "weight") return this.data.links.find((link) => link.id === owner);
     const neuron = this.data.neurons.find((each) => each.id === owner);
@@ -74,7 +74,7 @@ export class Diagram {
   label(writes) {
     for (const [id, label] of this.labels) if (!(id in writes)) write(label, "");
     for (const [id, [text, kind]] of Object.entries(writes)) {
-      const place = !this.labels.has(id) && this.#placeOf(id);
+      const place = !this.labels.has(id) && this.placeOf(id);
       if (place)
         this.labels.set(
           id,
@@ -134,7 +134,7 @@ export class Diagram {
     const [across, down] = [room.width / scale, room.height / scale];
     const subject = this.lit[0] ?? "";
     const focus =
-      this.#placeOf(`weight-${subject}`) ?? this.#placeOf(`value-${subject.split("-").at(-1)}`);
+      this.placeOf(`weight-${subject}`) ?? this.placeOf(`value-${subject.split("-").at(-1)}`);
     /** @param {number} start @param {number} length @param {number} seen @param {number} middle */
     const edge = (start, length, seen, middle) =>
       seen >= length

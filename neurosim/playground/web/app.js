@@ -73,7 +73,7 @@ export class App {
       this.openDrawer(
         "The same run in Python",
         this.code,
-        button("Copy the code", () => navigator.clipboard?.writeText(this.code.innerText)),
+        button("Copy the code", () => navigator.clipboard?.writeText(this.code.textContent ?? "")),
       );
       send({ do: "code", shown: true });
     };
@@ -145,6 +145,15 @@ export class App {
     this.root.dispatchEvent(new CustomEvent("setup"));
   }
 
+  /** A line that holds a whole table is shown cut short, but is copied whole. @param {string} code */
+  writeCode(code) {
+    if (code === this.code.textContent) return;
+    const lines = code.split(/^/m);
+    this.code.replaceChildren(
+      ...lines.map((line) => tag("span", { class: line.length > 300 && "long" }, line)),
+    );
+  }
+
   /** @param {Frame} frame */
   show(frame) {
     if (frame.menus && !this.panels.length) this.build(frame.menus);
@@ -154,7 +163,7 @@ export class App {
     if (scene) this.setUp(scene);
     for (const panel of this.panels) panel.draw?.(frame);
     this.say(frame.message);
-    write(this.code, frame.code ?? "");
+    this.writeCode(frame.code ?? "");
     if (frame.download) download("model.json", frame.download);
     if (frame.player) this.openPlayer(frame.player);
   }

@@ -50,12 +50,7 @@ export class CurvePanel {
       this.highest,
       this.reached || oldCurve.length ? `loss ${Number(top.toPrecision(2))}` : "",
     );
-    write(
-      this.caption,
-      this.reached
-        ? `Epochs 0 to ${last}. Drag to go back.`
-        : "Press Play, and the loss is drawn here.",
-    );
+    write(this.caption, this.reached ? "Drag to go back in time." : "Press Play to draw the loss.");
     this.scores.show(scores, scoreRows);
   }
 }

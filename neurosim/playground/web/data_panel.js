@@ -43,6 +43,8 @@ export class DataPanel {
       fields.text("Marks for a gap", "gaps"),
     );
     this.features = tag("div", { class: "chips", role: "group", "aria-label": "Extra inputs" });
+    this.extras = tag("div", { class: "field" }, "Extra inputs", this.features);
+    this.split = fields.slider("Held out", "split", 0.9);
     this.notes = tag("div", { class: "small stack" });
     this.element = tag(
       "section",
@@ -57,11 +59,11 @@ export class DataPanel {
         this.own,
       ),
       this.learn,
-      this.toy,
-      fields.slider("Held out", "split", 0.9),
-      tag("div", { class: "field" }, "Extra inputs", this.features),
-      this.reading,
       this.notes,
+      this.toy,
+      this.split,
+      this.extras,
+      this.reading,
     );
   }
 
@@ -70,7 +72,10 @@ export class DataPanel {
     this.fields.show(setup);
     for (const chooser of this.choosers) chooser.ariaPressed = String(chooser.value === setup.data);
     this.own.hidden = this.reading.hidden = !hasOwn;
-    this.toy.hidden = ["your data", "painted", "and", "or", "xor"].includes(setup.data);
+    this.split.hidden = ["and", "or", "xor"].includes(setup.data);
+    this.toy.hidden = this.split.hidden || ["your data", "painted"].includes(setup.data);
+    this.extras.hidden = !setup.features && !Object.values(features).includes(true);
+    this.notes.hidden = !notes.length;
     this.learn.hidden = !columns.length;
     offer(this.target, columns).value = target;
     this.notes.replaceChildren(...notes.map((note) => tag("p", {}, note)));

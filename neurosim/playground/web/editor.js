@@ -1,4 +1,4 @@
-// The strip under the diagram, where a chosen weight or bias is shown live, edited, cut or frozen.
+// A chosen weight or bias is shown live, and can be edited, cut or frozen.
 import { button, offer, tag, write } from "../../pictures/web/dom.js";
 
 export class Editor {
@@ -24,14 +24,10 @@ export class Editor {
       this.edit(this.freeze.textContent === "Thaw" ? "thaw" : "freeze"),
     );
     this.cut = button("Cut", () => this.edit("cut"));
-    this.tools = tag("span", { class: "row" }, this.number, this.slider, this.freeze, this.cut);
+    this.tools = tag("span", { class: "row" }, this.slider, this.freeze, this.cut);
     this.joiner = tag("select", { "aria-label": "Add a dendrite" });
     this.joiner.onchange = () => this.join(this.joiner.value);
-    this.hint = tag(
-      "span",
-      { class: "small" },
-      "Click a dendrite or a neuron. Drag between neurons to join them.",
-    );
+    this.hint = tag("span", { class: "small" }, "Click a dendrite, or drag between neurons.");
     this.element = tag(
       "div",
       { class: "editor row" },
@@ -69,7 +65,7 @@ export class Editor {
     this.scene = scene;
     const chosen = this.picker.value;
     const names = scene.parameters.map(([id, name]) => [id, name]);
-    offer(this.picker, [["", "Choose a weight…"], ...names]);
+    offer(this.picker, [["", "Edit a weight…"], ...names]);
     this.picker.value = names.some(([id]) => id === chosen) ? chosen : "";
     const { neurons, links } = scene.diagram;
     const present = new Set(links.map((link) => link.id));
@@ -87,7 +83,7 @@ export class Editor {
   /** @param {Frame} frame */
   draw({ weights }) {
     const index = this.picker.selectedIndex - 1;
-    this.tools.hidden = index < 0;
+    this.tools.hidden = this.number.hidden = index < 0;
     this.hint.hidden = index >= 0;
     if (index < 0 || !this.scene) return;
     for (const input of [this.number, this.slider]) {

@@ -7,6 +7,9 @@ import { Painter } from "./painting.js";
 
 const FEW_WEIGHTS = 9; // Up to so many all show their numbers.
 
+/** @param {string} id such as x1-h1 or bias-h1 */
+const labelOf = (id) => (id.startsWith("bias") ? id : `weight-${id}`);
+
 export class NetworkPanel {
   /** @param {Menus} menus @param {Send} send @param {(neuron: string) => void} enlarge */
   constructor(menus, send, enlarge) {
@@ -26,14 +29,14 @@ export class NetworkPanel {
     this.pressedOn = "";
     this.depth = tag("div");
     this.columns = tag("div", { class: "columns" });
-    this.stage = tag("div", {
-      class: "stage",
+    this.picture = tag("div", {
       pointermove: (event) => this.point(this.diagram.pick(event) ?? ""),
       pointerleave: () => this.point(""),
       pointerdown: (event) => (this.pressedOn = this.diagram.pick(event) ?? ""),
       pointerup: (event) => this.release(this.diagram.pick(event) ?? ""),
     });
-    new ResizeObserver(() => this.placeMaps()).observe(this.stage);
+    this.stage = tag("div", { class: "stage" }, this.picture, this.editor.number);
+    new ResizeObserver(() => this.fit()).observe(this.stage);
     this.working = [tag("p", { class: "small" }), tag("p")];
     this.sums = tag("div", { class: "sums" }, ...this.working);
     const title = tag("div", { class: "row" }, tag("h2", {}, "Network"), this.depth);
@@ -78,31 +81,53 @@ export class NetworkPanel {
     this.editor.setUp(scene);
     this.diagram = new Diagram(scene.diagram);
     this.maps = new Map(scene.diagram.neurons.map(({ id }) => [id, tag("canvas")]));
-    this.stage.replaceChildren(...this.maps.values(), this.diagram.element);
-    this.placeMaps();
+    this.picture.replaceChildren(...this.maps.values(), this.diagram.element);
+    this.fit();
   }
 
-  /** The maps are canvases, which lie under the diagram's hollow circles. */
-  placeMaps() {
+  /** Keep the type readable however small the diagram is, and make room for the names. */
+  fit() {
     const {
-      box: [left, top, width, height],
+      box: [, top, width, height],
       radius,
       neurons,
     } = this.diagram.data;
-    const { clientWidth, clientHeight } = this.stage;
-    const scale = Math.min(clientWidth / width, clientHeight / height) || 1;
-    const type = parseFloat(getComputedStyle(this.stage).fontSize);
-    this.stage.style.setProperty("--type", `${Math.max(13, (0.85 * type) / scale)}px`);
+    if (!neurons.length || !this.stage.clientWidth) return;
+    this.stage.style.setProperty("--shape", String(width / height));
+    const scale = Math.min(this.stage.clientWidth / width, this.stage.clientHeight / height);
+    const pixels = 0.87 * parseFloat(getComputedStyle(this.stage).fontSize);
+    this.stage.style.setProperty("--type", `${Math.min(Math.max(13, pixels / scale), radius)}px`);
+    const drawn = this.diagram.element.getBBox();
+    dress(this.diagram.element, {
+      viewBox: [drawn.x - 10, top, drawn.width + 20, height].join(" "),
+    });
+    // The maps are canvases, which lie under the diagram's hollow circles.
     for (const { id, x, y } of neurons) {
-      const across = clientWidth / 2 + scale * (x - radius - left - width / 2);
-      const down = clientHeight / 2 + scale * (y - radius - top - height / 2);
-      dress(/** @type {Element} */ (this.maps.get(id)), {
-        style: `left:${across}px;top:${down}px;width:${2 * scale * radius}px`,
-      });
+      const [corner, far] = [this.onStage(x - radius, y - radius), this.onStage(x + radius, y)];
+      const style = `left:${corner.x}px;top:${corner.y}px;width:${far.x - corner.x}px`;
+      dress(/** @type {Element} */ (this.maps.get(id)), { style });
     }
+    this.placeNumber();
   }
 
-  /** @param {Frame} frame */
+  /** From the diagram's units to pixels. @param {number} x @param {number} y */
+  onStage(x, y) {
+    const point = new DOMPoint(x, y).matrixTransform(this.diagram.element.getScreenCTM() ?? {});
+    const stage = this.stage.getBoundingClientRect();
+    return { x: point.x - stage.x, y: point.y - stage.y };
+  }
+
+  /** The chosen number is edited where it stands. */
+  placeNumber() {
+    const id = this.editor.picker.value;
+    if (!id) return;
+    const [left, top, width] = this.diagram.data.box;
+    const place = this.diagram.placeOf(labelOf(id)) ?? { x: left + width / 2, y: top };
+    const { x, y } = this.onStage(place.x, place.y);
+    const across = `clamp(3em, ${x}px, 100% - 3em)`;
+    dress(this.editor.number, { style: `left:${across};top:${y}px` });
+  }
+
   draw(frame) {
     this.frame = frame;
     const { moment } = frame;
@@ -112,6 +137,7 @@ export class NetworkPanel {
     this.diagram.light(moment?.lit ?? chosen.map((id) => id.replace("bias-", "")), moment?.phase);
     this.diagram.label({ ...this.numbers(frame.weights, chosen), ...moment?.writes });
     this.editor.draw(frame);
+    this.placeNumber();
     this.sums.hidden = !moment;
     write(this.working[0], moment?.heading ?? "");
     write(this.working[1], moment?.equation.filter(Boolean).join(" = ") ?? "");
@@ -128,7 +154,7 @@ export class NetworkPanel {
         chosen.some((each) => id === each || id === `bias-${each}`);
       const number = String(Number(weights[index].toPrecision(3))).replace("-", "−");
       const text = `${isFrozen ? "❄" : ""}${isShown ? `${isBias ? "bias " : ""}${number}` : ""}`;
-      if (text) writes[isBias ? id : `weight-${id}`] = [text, ""];
+      if (text) writes[labelOf(id)] = [text, ""];
     });
     return writes;
   }

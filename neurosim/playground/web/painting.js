@@ -6,7 +6,7 @@ export class Painter {
     this.colours = colours;
     const bytes = colours.flatMap((colour) => {
       const parts = [1, 3, 5].map((start) => parseInt(colour.slice(start, start + 2), 16));
-      return Array.from({ length: 16 }, (_, strength) => [...parts, 11 * strength]).flat();
+      return Array.from({ length: 16 }, (_, strength) => [...parts, 9 * strength]).flat();
     });
     this.pixels = new Uint32Array(Uint8Array.from(bytes).buffer);
   }
