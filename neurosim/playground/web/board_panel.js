@@ -99,7 +99,7 @@ export class BoardPanel {
     this.painter.points(
       this.points,
       points,
-      points.length <= 8 ? 30 : points.length <= 150 ? 13 : 9,
+      points.length <= 4 ? 26 : points.length <= 150 ? 14 : 9,
     );
   }
 

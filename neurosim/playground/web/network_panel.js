@@ -124,10 +124,11 @@ export class NetworkPanel {
     const [left, top, width] = this.diagram.data.box;
     const place = this.diagram.placeOf(labelOf(id)) ?? { x: left + width / 2, y: top };
     const { x, y } = this.onStage(place.x, place.y);
-    const across = `clamp(3em, ${x}px, 100% - 3em)`;
+    const across = `clamp(3.6em, ${x}px, 100% - 3.6em)`;
     dress(this.editor.number, { style: `left:${across};top:${y}px` });
   }
 
+  /** @param {Frame} frame */
   draw(frame) {
     this.frame = frame;
     const { moment } = frame;
