@@ -110,7 +110,7 @@ CHALLENGES = [
         task="These few rows are noisy, and the network learns every accident in them. Play, and "
         "watch the held-out loss rise while the training loss falls. Then make it do well on "
         "the held-out rows, even after 500 epochs.",
-        goal="held_loss<=0.45,epochs>=500",
-        hint="Rewind, and add some L2, such as 0.01. Or use fewer neurons.",
+        goal="held_loss<=0.55,epochs>=500",
+        hint="Rewind, and add some L2, such as 0.03. Or use just one hidden neuron.",
     ),
 ]

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import time
 import warnings
 from dataclasses import replace
@@ -18,7 +19,7 @@ from neurosim.playground import goals, model_files, scenes, verdicts
 from neurosim.playground.board import Board, signed
 from neurosim.playground.challenges import CHALLENGES
 from neurosim.playground.data import Upload, rows_for
-from neurosim.playground.networks import apply_edit, differences
+from neurosim.playground.networks import apply_edit
 from neurosim.playground.setup import OWN, Setup, from_address
 from neurosim.playground.slow_motion import SlowMotion
 from neurosim.playground.timeline import Timeline
@@ -26,10 +27,16 @@ from neurosim.playground.timeline import Timeline
 MOST_BYTES = 5_000_000
 TICK_SECONDS = 0.026  # of work at full speed, which leaves room for 30 frames a second
 WAITS = {"pulse": 1300, "row": 450, "epoch": 200, "full": 0}  # milliseconds between ticks
-DATA = ("data", "rows", "noise", "split", "points", "target", "decimal", "encoding", "gaps")
+READING = ("decimal", "encoding", "gaps")
+DATA = ("data", "rows", "noise", "split", "points", "target", *READING)
 SHAPE = ("data", "target", "features", "hidden")  # A change to one of these renames the neurons.
 START = (*DATA, "features", "hidden", "activation", "output", "loss", "seed", "edits")
 NO_CHALLENGE = dict.fromkeys(["title", "task", "goal", "hint"], "")
+
+
+def _shortened(message: str) -> str:
+    """A refusal quotes what it was given, which may be one word as long as a whole link."""
+    return re.sub(r"(\S{60})\S{20,}", r"\1…", message)
 
 
 class Controller:
@@ -40,6 +47,7 @@ class Controller:
         self._epochs_a_tick = 1.0
         self._drawn: Any = None  # what the last scene was made from
         self._opened: Trace | None = None
+        self._refused: tuple[Setup, Upload] | None = None  # a table, to be read in another way
         self._start(setup)
 
     def handle(self, text: str) -> str:
@@ -52,18 +60,19 @@ class Controller:
             more = getattr(self, f"do_{name}")(**command) or {}
         except NeurosimError as refusal:
             self.is_playing = self.is_playing and name not in ("tick", "epoch")
-            self.message, more = f"Sorry: {refusal}", {}
+            self.message, more = f"Sorry: {_shortened(str(refusal))}", {}
         reply = json.dumps(self.frame() | more)
         if name == "tick" and self.setup.speed == "full":
             change = TICK_SECONDS / max(time.perf_counter() - started, 0.001)
             self._epochs_a_tick = min(max(self._epochs_a_tick * min(change, 2) ** 0.5, 1), 50)
         return reply
 
-    def _start(self, setup: Setup) -> None:
+    def _start(self, setup: Setup, upload: Upload | None = None) -> None:
         """Begin again. If anything is refused, all stays as it was."""
         goals.conditions(setup.goal, {})
-        timeline = Timeline(setup, rows_for(setup, self.own))
+        timeline = Timeline(setup, rows_for(setup, upload or self.own))
         self.board, self.timeline, self.setup = Board(timeline.rows, setup), timeline, setup
+        self.own, self._refused = upload or self.own, None
         self._drawn, self.layout = None, scenes.layout_for(timeline.record)
         self._changed()
 
@@ -110,7 +119,7 @@ class Controller:
             | {
                 "setup": self.setup.texts(),
                 "address": self.setup.address(),
-                "hasOwn": self.own is not None,
+                "hasOwn": bool(self.own or self._refused),
             }
         }
 
@@ -124,15 +133,19 @@ class Controller:
 
     def do_challenge(self, number: int) -> None:
         self.is_playing = False
-        self._start(CHALLENGES[number])
+        self._start(CHALLENGES[inputs.whole(number, "the challenge", 0, len(CHALLENGES) - 1)])
 
     def do_set(self, values: dict[str, str]) -> None:
         """Change the set-up. The way of learning can change in mid-run, but the start cannot."""
+        if self._refused and (values.keys() & READING or (OWN in values.values() and not self.own)):
+            setup, upload = self._refused
+            self._open_table(setup.changed(values), upload)
+            return
         old, new = self.setup, self.setup.changed(values)
         changed = {key for key in values if getattr(new, key) != getattr(old, key)}
         if changed & {*DATA}:
             new = new.changed(NO_CHALLENGE)
-        if changed & {"data", "target", "points"}:
+        if changed & {"data", "target"} or new.painted_classes != old.painted_classes:
             new = replace(new, output="", loss="")
         if "output" in changed:  # The perceptron rule goes a row at a time.
             new = replace(new, loss="", batch=1 if new.output == "step" else new.batch)
@@ -151,21 +164,26 @@ class Controller:
         self.do_set({"points": ",".join(map(str, [*self.setup.points, *points]))})
 
     def do_file(self, name: str, content: str, target: str = "") -> None:
-        """Open a table or a model file. A refused table is kept, to be read in another way."""
+        """Open a table or a model file."""
         inputs.whole(len(content) * 3 // 4, "the file's size in bytes", 0, MOST_BYTES + 2)
         data = base64.b64decode(content)
         if name.lower().endswith(".json"):
-            record = model_files.opened_record(data)
-            setup = model_files.shaped_like(record, self.setup)
-            self._start(model_files.weighted_like(record, setup, rows_for(setup, self.own)))
+            self._open_model(data)
             return
-        self.own, self._drawn = Upload(name, data), None
-        fresh = dict.fromkeys(["decimal", "encoding", "gaps", "edits", "output", "loss"], "")
-        self._start(
-            self.setup.changed(
-                {"data": OWN, "target": target, "axes": "0,1", **fresh, **NO_CHALLENGE}
-            )
-        )
+        fresh = dict.fromkeys([*READING, "edits", "output", "loss"], "") | NO_CHALLENGE
+        setup = self.setup.changed({"data": OWN, "target": target, "axes": "0,1", **fresh})
+        self._open_table(setup, Upload(name, data))
+
+    def _open_table(self, setup: Setup, upload: Upload) -> None:
+        self._refused, self._drawn = (setup, upload), None  # until it is accepted
+        self._start(setup, upload)
+
+    def _open_model(self, content: bytes) -> None:
+        record, target = model_files.opened(content)
+        setup = model_files.shaped_like(record, self.setup)
+        if self.timeline.rows.table and target:
+            setup = setup.changed({"target": target})
+        self._start(model_files.weighted_like(record, setup, rows_for(setup, self.own)))
 
     def do_save(self) -> dict[str, Any]:
         self._finish_epoch()
@@ -178,14 +196,9 @@ class Controller:
         self.notice_edits()
 
     def notice_edits(self) -> None:
-        timeline = self.timeline
-        if edits := timeline.notice_edits():
+        if self.timeline.notice_edits():
+            self.setup = replace(self.setup, edits=self.timeline.edits)
             self._changed()
-            wiring = [edit for edit in edits if not edit.startswith("set")]
-            at_start = differences(timeline.unedited, timeline.record)
-            self.setup = replace(
-                self.setup, edits=(*self.setup.edits, *wiring) if timeline.epoch else (*at_start,)
-            )
 
     def do_play(self) -> None:
         self.is_playing = True
@@ -242,7 +255,8 @@ class Controller:
 
     def do_go(self, epoch: int) -> None:
         self.is_playing = False
-        self.timeline.go_to(int(epoch))
+        self.timeline.go_to(inputs.whole(epoch, "the epoch", at_least=0))
+        self.setup = replace(self.setup, edits=self.timeline.edits)
         self._changed()
 
     def do_doctor(self) -> None:

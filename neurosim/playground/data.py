@@ -1,6 +1,8 @@
 """The playground's rows, with their names and units, and the code that would make them again."""
 
+import re
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +14,8 @@ from neurosim.building.examples import Examples
 from neurosim.errors import NeurosimError
 from neurosim.inputs import Array, Data
 from neurosim.playground.setup import DATA_SETS, OWN, PAINTED, Setup
+from neurosim.reading.sources import read_table
+from neurosim.reading.table import Table
 from neurosim.scoring.task import Task
 from neurosim.tabular.describing import neuron_labels
 from neurosim.tabular.encoding import Numbers
@@ -20,6 +24,14 @@ from neurosim.tabular.table_model import TableModel
 from neurosim.training.validation import class_numbers, split_rows
 
 FEWEST_TO_SPLIT, MOST_INPUTS, MOST_VALUES = 20, 200, 200_000
+MOST_TARGETS_TRIED = 3
+# The reader's advice names its options. On the page, these are fields.
+FIELDS = {
+    "--target": "“Column to learn”",
+    "--decimal": "“Decimal mark”",
+    "--encoding": "“Encoding”",
+    "--gaps": "“Marks for a gap”",
+}
 
 
 class Upload(NamedTuple):
@@ -142,23 +154,41 @@ def _standardised(values: Array, names: list[str]) -> tuple[Array, list[Axis]]:
     return (values - means) / scales, list(map(Axis, names, means.tolist(), scales.tolist()))
 
 
-def _from_file(upload: Upload, setup: Setup) -> Rows:
-    """Read, split and encode a table as neurosim.learn does. Its one epoch is thrown away."""
-    reading = {
-        "decimal": setup.decimal or None,
-        "encoding": setup.encoding or None,
-        "gaps": setup.gaps.split(),
-    }
+def _in_page_terms(advice: str) -> str:
+    return re.sub("|".join(FIELDS), lambda option: FIELDS[option[0]], advice)
+
+
+def _read(upload: Upload, setup: Setup) -> Table:
+    reading = {"decimal": setup.decimal or None, "encoding": setup.encoding or None}
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, Path(upload.name[-100:]).name or "table")
+        path = Path(folder, Path(upload.name[-60:]).name or "table")
         path.write_bytes(upload.content)
         try:
-            table = learn(
-                path, setup.target or None, validation=setup.split,
-                seed=setup.seed, quiet=True, hidden=0, epochs=1, **reading,  # type: ignore[arg-type]
-            )  # fmt: skip
+            return read_table(path, gaps=setup.gaps.split(), **reading)
         except NeurosimError as refusal:
             raise NeurosimError(str(refusal).replace(str(path), path.name)) from None
+
+
+def _encoded(table: Table, target: str | None, setup: Setup) -> TableModel:
+    """Split and encode a table as neurosim.learn does. Its one epoch is thrown away."""
+    return learn(
+        table, target, validation=setup.split, seed=setup.seed, quiet=True, hidden=0, epochs=1
+    )
+
+
+def _table_model(upload: Upload, setup: Setup) -> TableModel:
+    """With no target chosen, take the last column that can be learned, so that the table opens."""
+    for target in [] if setup.target else _read(upload, setup).header[::-1][:MOST_TARGETS_TRIED]:
+        with suppress(NeurosimError):
+            return _encoded(_read(upload, setup), target, setup)
+    return _encoded(_read(upload, setup), setup.target or None, setup)
+
+
+def _from_file(upload: Upload, setup: Setup) -> Rows:
+    try:
+        table = _table_model(upload, setup)
+    except NeurosimError as refusal:
+        raise NeurosimError(_in_page_terms(str(refusal))) from None
     assert table.history is not None
     training, held = (
         table.history.examples.as_floats(),
@@ -166,7 +196,7 @@ def _from_file(upload: Upload, setup: Setup) -> Rows:
     )
     inputs.whole(training.inputs.shape[1], "the number of input neurons", 1, MOST_INPUTS)
     inputs.whole(training.inputs.size, "the number of values in this table", 1, MOST_VALUES)
-    lines = [f"# The rows of {path.name!r}, as neurosim.learn encodes them."]
+    lines = [f"# The rows of {upload.name!r}, as neurosim.learn encodes them."]
     lines += _literals(X=training.inputs, Y=training.targets)
     if held:
         lines.append(f"playground_held_out = {held.inputs.tolist()}, {held.targets.tolist()}")
@@ -180,7 +210,7 @@ def _from_file(upload: Upload, setup: Setup) -> Rows:
         classes=classes.get(table.task, []),
         lines=lines,
         validation="playground_held_out" if held else "",
-        notes=table.notes + left_out,
+        notes=list(map(_in_page_terms, table.notes + left_out)),
         table=table,
     )
 

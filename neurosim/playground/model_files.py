@@ -37,7 +37,8 @@ def saved_text(timeline: Timeline) -> str:
         return model.save(Path(folder, "model.json")).read_text(encoding="utf-8")
 
 
-def opened_record(content: bytes) -> NetworkRecord:
+def opened(content: bytes) -> tuple[NetworkRecord, str]:
+    """A file's network, and the column that it learned, if it learned from a table."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "model.json")
         path.write_bytes(content)
@@ -45,7 +46,9 @@ def opened_record(content: bytes) -> NetworkRecord:
             model = load(path)
         except NeurosimError as refusal:
             raise NeurosimError(str(refusal).replace(str(path), "this file")) from None
-    return record_of(getattr(model, "network", model))
+    if isinstance(model, TableModel):
+        return record_of(model.network), model.schema.target_columns[0]
+    return record_of(model), ""
 
 
 def shaped_like(record: NetworkRecord, setup: Setup) -> Setup:
@@ -57,6 +60,7 @@ def shaped_like(record: NetworkRecord, setup: Setup) -> Setup:
         "activation": ",".join(layer.activation.name for layer in hidden) or "tanh",
         "output": record.layers[-1].activation.name,
         "loss": record.loss.name,
+        "seed": str(record.seed),  # which also draws the rows, and holds some out
         "edits": "",
     }
     is_plain = len(record.layers[0].neurons) <= 2
@@ -65,10 +69,12 @@ def shaped_like(record: NetworkRecord, setup: Setup) -> Setup:
 
 def weighted_like(record: NetworkRecord, setup: Setup, rows: Rows) -> Setup:
     """That set-up, with the edits that give it the saved network's wiring and weights."""
-    blank = record_of(starting_model(setup, rows)[0])
-    if blank.shape != record.shape:
+    first, last = (part.shape[1] for part in rows.training)
+    needed = "-".join(map(str, [first, *setup.hidden, last]))
+    if needed != record.shape:
         raise NeurosimError(
-            f"this model is {record.shape}, but these data need {blank.shape}. "
+            f"this model is {record.shape}, but these data need {needed}. "
             "Choose the data that it learned from, and then open it."
         )
+    blank = record_of(starting_model(setup, rows)[0])
     return setup.changed({"edits": ",".join(differences(blank, record))})

@@ -77,7 +77,11 @@ class Setup:
     def address(self) -> str:
         usual = Setup().texts()
         texts = {key: text for key, text in self.texts().items() if text != usual[key]}
-        return urlencode(texts, safe=",:*()", quote_via=quote)
+        return urlencode(texts, safe=",:*()", errors="replace", quote_via=quote)
+
+    @property
+    def painted_classes(self) -> int:
+        return max(int(max(self.points[2::3])) + 1, 2)
 
     def activation_of(self, layer: int) -> str:
         return self.activation[min(layer, len(self.activation) - 1)]
@@ -155,6 +159,7 @@ def _hidden(text: str, key: str) -> tuple[int, ...]:
 
 
 def _points(text: str, key: str) -> tuple[float, ...]:
+    inputs.whole(len(_items(text)) // 3, "the number of painted points", 1, MOST_POINTS)
     values = _several(_number(-2, MOST_PAINTS), 3 * MOST_POINTS, 3)(text, key)
     if len(values) % 3 or not set(values[2::3]) <= set(range(MOST_PAINTS)):
         raise NeurosimError(f"each point takes x1, x2 and a class from 0 to {MOST_PAINTS - 1}.")

@@ -32,6 +32,7 @@ class Mark(NamedTuple):
     epoch: int
     model: NetworkModel
     state: TrainingState | None
+    edits: tuple[str, ...]  # for the set-up: all those before training, and later ones of wiring
 
 
 class Point(NamedTuple):
@@ -55,7 +56,12 @@ class Timeline:
         for edit in setup.edits:
             apply_edit(self.model, edit)
         self.notice_edits()
-        self._mark_edit()
+        self._mark_edit([])
+
+    @property
+    def edits(self) -> tuple[str, ...]:
+        """What gives the starting network the wiring of this epoch."""
+        return self._mark_before(self.epoch).edits
 
     def notice_edits(self) -> list[str]:
         """Write down whatever was done to the model by hand, on the page or in a cell."""
@@ -70,7 +76,7 @@ class Timeline:
         if lines:
             self._branch()
             self._write(lines)
-            self._mark_edit()
+            self._mark_edit(edits)
         return edits
 
     def _was_trained_by_hand(self) -> bool:
@@ -87,11 +93,15 @@ class Timeline:
                 self.entries.pop()
             self.entries.append(Entry(self.epoch, line=line))
 
-    def _mark_edit(self) -> None:
+    def _mark_edit(self, edits: list[str]) -> None:
         self.model.history = None
         self._read_model()
+        if self.epoch:
+            edits = [*self.edits, *(edit for edit in edits if not edit.startswith("set"))]
+        else:
+            edits = list(differences(self.unedited, self.record))
         self.marks = [mark for mark in self.marks if mark.epoch < self.epoch]
-        self.marks.append(Mark(self.epoch, self.model.copy(), self._state))
+        self.marks.append(Mark(self.epoch, self.model.copy(), self._state, tuple(edits)))
         if not self.epoch:
             training, held = self.rows.training, self.rows.held
             losses = (
@@ -126,6 +136,9 @@ class Timeline:
     def train(self, epochs: int, settings: dict[str, Any]) -> History:
         """Go on. Training again goes on exactly, so like stretches are written as one."""
         history = self.train_model(self.model, epochs, settings)
+        if not history.epochs:  # It overflowed at once, yet may have replaced the optimizer.
+            self.go_to(self.epoch)
+            return history
         self._branch()
         # The perceptron rule stops after an epoch with no error, so one call cannot go past that.
         goes_on = self.curve[-1].loss > 0 or not self.epoch
@@ -133,12 +146,12 @@ class Timeline:
             self.entries[-1] = self.entries[-1]._replace(
                 epochs=self.entries[-1].epochs + history.epochs
             )
-        elif history.epochs:
+        else:
             self.entries.append(Entry(self.epoch, history.epochs, settings))
         self._extend_curve(history)
         self._read_model()
         if self.epoch >= self.marks[-1].epoch + self._gap:
-            self.marks.append(Mark(self.epoch, self.marks[-1].model, self._state))
+            self.marks.append(self.marks[-1]._replace(epoch=self.epoch, state=self._state))
         return history
 
     def _extend_curve(self, history: History) -> None:
@@ -158,9 +171,12 @@ class Timeline:
                 kept.append(mark)
         self.marks = kept
 
+    def _mark_before(self, epoch: int) -> Mark:
+        return self.marks[bisect.bisect(self.marks, epoch, key=lambda mark: mark.epoch) - 1]
+
     def model_at(self, epoch: int) -> NetworkModel:
         """A copy of the model at any epoch, trained again from the mark before it."""
-        mark = self.marks[bisect.bisect(self.marks, epoch, key=lambda mark: mark.epoch) - 1]
+        mark = self._mark_before(epoch)
         model = mark.model.copy()
         if mark.state is not None and mark.state is not state.remembered(model):
             state.restore(model, mark.state)
@@ -170,7 +186,7 @@ class Timeline:
         return model
 
     def go_to(self, epoch: int) -> None:
-        self.epoch = min(max(epoch, 0), self.curve[-1].epoch)
+        self.epoch = min(max(epoch, 0), max(self.curve[-1].epoch, self.epoch))
         self.model.__dict__ = vars(self.model_at(self.epoch))  # A cell may be holding this model.
         self._read_model()
 

@@ -1,0 +1,77 @@
+"""The playground's controller, driven with JSON as the page drives it."""
+
+import base64
+import json
+
+import numpy as np
+
+import neurosim as ns
+from neurosim.building.records import record_of
+from neurosim.playground.controller import Controller
+from neurosim.playground.setup import Setup
+
+
+def refuse_constant(name):
+    raise AssertionError(f"a browser cannot read {name} in JSON")
+
+
+def parameters(model):
+    """The wiring, the weights, and which of them are frozen."""
+    record = record_of(model)
+    return record.parameters, record.frozen
+
+
+def flower_rows():
+    X, Y = ns.datasets.blobs(45, classes=3, seed=1)
+    sizes, kinds = (X * 10 + 50).round(1).tolist(), np.array(["rose", "iris", "lily"])[Y].tolist()
+    rows = [[*size, kind] for size, kind in zip(sizes, kinds, strict=True)]
+    return [["length", "width", "kind"], *rows]
+
+
+def as_csv(rows):
+    return "\n".join(",".join(map(str, row)) for row in rows).encode()
+
+
+class Page:
+    """It keeps the last frame and the last scene."""
+
+    def __init__(self, address=""):
+        self.controller = Controller(Setup())
+        self.do("open", address=address)
+
+    def send(self, name, /, **options):
+        reply = self.controller.handle(json.dumps({"do": name, **options}))
+        self.frame = json.loads(reply, parse_constant=refuse_constant)
+        self.scene = self.frame.get("scene") or self.scene
+        return self.frame
+
+    def do(self, name, /, **options):
+        frame = self.send(name, **options)
+        assert not frame["message"].startswith("Sorry"), frame["message"]
+        return frame
+
+    def set(self, **values):
+        return self.do("set", values={key: str(value) for key, value in values.items()})
+
+    def edit(self, *edits):
+        for edit in edits:
+            self.do("edit", edit=edit)
+
+    def train(self, epochs):
+        return self.do("epoch", epochs=epochs)
+
+    def drop(self, name, content):
+        return self.send("file", name=name, content=base64.b64encode(content).decode())
+
+    @property
+    def parameters(self):
+        return parameters(self.controller.timeline.model)
+
+    @property
+    def has_met_goal(self):
+        return all(is_met for _, is_met in self.frame["goal"])
+
+    def check_code(self):
+        scope = {}
+        exec(self.do("code", shown=True)["code"], scope)
+        assert parameters(scope["playground_model"]) == self.parameters

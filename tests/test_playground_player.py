@@ -1,0 +1,53 @@
+"""What the step player is given to draw."""
+
+import json
+
+import numpy as np
+from playground_for_tests import Page, as_csv, flower_rows
+
+import neurosim as ns
+from neurosim.pictures.step_player import player_data
+
+
+def digits_player(rows):
+    X, Y = ns.datasets.digits()
+    model = ns.NetworkModel([64, 32, 10], output="softmax", seed=0)
+    history = model.train(X[:rows], np.eye(10)[Y[:rows]], 1, batch_size=rows, progress=False)
+    return player_data(history.trace(0, 0))
+
+
+def test_every_drawn_dendrite_of_a_large_network_jumps_to_its_gradient():
+    player = digits_player(rows=1)
+    jumps = {link: player["moments"][index] for link, _, index in player["jumps"]}
+    assert len(player["diagram"]["links"]) > 100
+    for link in player["diagram"]["links"]:
+        assert jumps[link["id"]]["equation"][0] == f"grad({link['id'].replace('-', ',')})"
+        assert jumps[link["id"]]["lit"][0] == link["id"]
+    assert len(jumps) == 65 * 32 + 33 * 10
+
+
+def test_a_batch_of_32_keeps_every_rows_forward_pass():
+    phases = {moment["phase"] for moment in digits_player(rows=32)["moments"]}
+    assert {f"forward, row {row}" for row in range(1, 33)} <= phases
+
+
+def labels_of(player):
+    return [neuron["label"] for neuron in player["diagram"]["neurons"] if neuron["label"]]
+
+
+def test_a_tables_columns_and_classes_appear_by_name():
+    page = Page()
+    page.drop("flowers.csv", as_csv(flower_rows()))
+    player = page.do("step")["player"]
+    assert labels_of(player)[:2] == ["length", "width"]
+    assert "rose" in labels_of(player)[-1]
+    assert "length → h1" in [name for _, name, _ in player["jumps"]]
+    assert "length = " in player["moments"][0]["heading"]
+    assert "grad(length,h1)" in [moment["equation"][0] for moment in player["moments"]]
+    assert page.do("why", link="x1-h1")["why"][0] == "Why length → h1 moves"
+
+
+def test_extra_inputs_appear_by_name():
+    player = Page("rows=30&features=x1*x2").do("step")["player"]
+    assert labels_of(player) == ["x1*x2"]
+    assert "x3" not in json.dumps([moment["equation"] for moment in player["moments"]])
