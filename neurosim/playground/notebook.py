@@ -1,10 +1,13 @@
 """The playground in a notebook: the same front end, on a model that the cells can reach."""
 
 import json
+import threading
 import time
 import uuid
 import weakref
 from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -24,6 +27,7 @@ from neurosim.playground.setup import OWN, Setup
 
 LONGEST_PLAY = 300  # seconds, so that a forgotten playground does not keep a kernel busy all night
 _OPEN: "weakref.WeakSet[Playground]" = weakref.WeakSet()
+_TURN = threading.RLock()  # held by a running cell, or by the answer to a command from the page
 
 
 def playground(
@@ -60,11 +64,8 @@ class Playground:
     """It plays only while it is shown, since the page asks for each frame."""
 
     def __init__(self, controller: Controller) -> None:
-        self.controller, self._id, self._last_touched = (
-            controller,
-            f"neurosim-{uuid.uuid4().hex}",
-            time.monotonic(),
-        )
+        self.controller, self._last_touched = controller, time.monotonic()
+        self._placeholder = f"neurosim-{uuid.uuid4().hex}"  # the class of its saved picture
         self._widget: Any = None
         self._displays: list[Any] = []
         self._pause_others()
@@ -92,18 +93,17 @@ class Playground:
 
     def open_step(self) -> Trace:
         """Pause, and show the very next update in the step player."""
-        self.controller.notice_edits()
-        trace = self.controller.next_step()
-        if self._widget:
-            self._widget.send(
-                {"frame": json.dumps(self.controller.frame() | {"player": player_data(trace)})}
-            )
+        with _TURN:
+            self.controller.notice_edits()
+            trace = self.controller.next_step()
+            self._show(player=player_data(trace))
         return trace
 
     def code(self) -> str:
         """The lines that give these very weights."""
-        self.controller.notice_edits()
-        return self.controller.timeline.code()
+        with _TURN:
+            self.controller.notice_edits()
+            return self.controller.timeline.code()
 
     def print_code(self) -> None:
         say(self.code())
@@ -115,57 +115,91 @@ class Playground:
         _OPEN.add(self)
 
     def _do(self, name: str, **options: Any) -> None:
-        self._last_touched, self.controller.message = time.monotonic(), ""
-        self.controller.notice_edits()
-        getattr(self.controller, f"do_{name}")(**options)
+        with _TURN:
+            self._last_touched, self.controller.message = time.monotonic(), ""
+            self.controller.notice_edits()
+            getattr(self.controller, f"do_{name}")(**options)
+            self._show()
+
+    def _show(self, **more: Any) -> None:
         if self._widget:
-            self._widget.send({"frame": json.dumps(self.controller.frame())})
+            self._widget.send({"frame": json.dumps(self.controller.frame() | more)})
 
     def _answer(self, _widget: Any, content: dict[str, Any], _buffers: Any) -> None:
-        if (
-            "command" not in content
-        ):  # The page has found that it can live without the widget's view.
-            while self._displays:
-                self._displays.pop().update(self._still(), raw=True)
-            return
-        if json.loads(content["command"])["do"] != "tick":
+        with _TURN:
+            if "settle" in content:
+                self._replace_views()
+            else:
+                self._widget.send(self._reply(content["command"]) | {"answers": content["number"]})
+
+    def _reply(self, command: str) -> dict[str, str]:
+        name = json.loads(command)["do"]
+        if name != "tick":
             self._last_touched = time.monotonic()
         elif time.monotonic() > self._last_touched + LONGEST_PLAY:
             self.controller.do_pause()
+        if name == "play":
+            self._pause_others()
         try:
             self.controller.notice_edits()
-            reply = {"frame": self.controller.handle(content["command"])}
+            return {"frame": self.controller.handle(command)}
         except Exception as error:  # A cell may have broken the model, and the page must not hang.
-            reply = {"error": str(error)}
-        self._widget.send(reply | {"answers": content["number"]})
+            return {"error": str(error)}
+
+    def _replace_views(self) -> None:
+        """The page can live without the widget's view, which a saved notebook could not open."""
+        while self._displays:
+            self._displays.pop(0).update(self._still(), raw=True)
 
     def _still(self) -> dict[str, str]:
-        """What a saved notebook keeps: a picture and a line, which the live page takes the place of."""
+        """What a saved notebook keeps: a picture and a line, which the live page covers."""
         from neurosim.pictures.drawn.drawings import draw_network
         from neurosim.pictures.drawn.figures import picture_of
 
-        picture = picture_of(
-            draw_network(self.controller.timeline.record, is_private=True), "The network"
-        )
-        shown = html.render([Text("Run this cell to open the playground."), picture])
-        return {"text/html": f'<div class="{self._id}">{shown}</div>', "text/plain": repr(self)}
+        figure = draw_network(self.controller.timeline.record, is_private=True)
+        line = Text("Run this cell to open the playground.")
+        shown = html.render([line, picture_of(figure, "The network")])
+        return {
+            "text/html": f'<div class="{self._placeholder}"><div>{shown}</div></div>',
+            "text/plain": repr(self),
+        }
 
     def _repr_mimebundle_(self, **_options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         if self._widget is None:
-            import anywidget
-
-            assets = {"_esm": html.script("playground/web/widget.js"), "_css": front_end_style()}
-            assets["_esm"] = assets["_esm"].replace("neurosim-placeholder", self._id)
-            self._widget = type("PlaygroundWidget", (anywidget.AnyWidget,), assets)()
+            self._widget = _widget_class()(placeholder=self._placeholder)
             self._widget.on_msg(self._answer)
         bundle = self._widget._repr_mimebundle_()  # With ipywidgets 7 or in Colab, it has metadata.
         data, metadata = bundle if isinstance(bundle, tuple) else (bundle, {})
         return data | self._still(), metadata
 
     def _ipython_display_(self) -> None:
+        _take_turns_with_cells()
         display = import_module("IPython.display").display
         data, metadata = self._repr_mimebundle_()
         self._displays.append(display(data, metadata=metadata, raw=True, display_id=True))
 
     def __repr__(self) -> str:
         return f"<Playground at epoch {self.controller.timeline.epoch}. Run this cell to open it.>"
+
+
+@cache
+def _widget_class() -> Any:
+    members = {
+        "_esm": html.script("playground/web/widget.js"),
+        "_css": front_end_style(),
+        "placeholder": import_module("traitlets").Unicode().tag(sync=True),
+    }
+    return type("PlaygroundWidget", (import_module("anywidget").AnyWidget,), members)
+
+
+@cache
+def _take_turns_with_cells() -> None:
+    """Newer kernels answer widgets on another thread, which must not train in mid-cell."""
+
+    def end_turn(_result: object) -> None:
+        with suppress(RuntimeError):  # The cell that first shows a playground took no turn.
+            _TURN.release()
+
+    if shell := import_module("IPython").get_ipython():
+        shell.events.register("pre_run_cell", lambda _cell: _TURN.acquire())
+        shell.events.register("post_run_cell", end_turn)

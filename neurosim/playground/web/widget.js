@@ -4,12 +4,27 @@ import { App } from "./app.js";
 
 /**
  * @typedef {object} WidgetModel
+ * @property {(name: string) => string} get
  * @property {(content: object) => void} send
  * @property {(event: string, listener: (content: any) => void) => void} on
  */
 
-/** @param {WidgetModel} model */
-function connect(model) {
+/** @param {HTMLElement} element @returns {Promise<void>} */
+function whenInPage(element) {
+  return new Promise((resolve) => {
+    if (element.isConnected) return resolve();
+    const observer = new ResizeObserver(() => {
+      if (!element.isConnected) return;
+      observer.disconnect();
+      resolve();
+    });
+    observer.observe(element);
+  });
+}
+
+/** A playground whose output was cleared asks for nothing, so it leaves the kernel in peace.
+ * @param {HTMLElement} root @param {WidgetModel} model */
+function connect(root, model) {
   /** @type {Map<number, (reply: {frame: string, error?: string}) => void>} */
   const pending = new Map();
   /** @param {string} command @returns {Promise<string>} */
@@ -19,60 +34,83 @@ function connect(model) {
       pending.set(number, ({ frame, error }) =>
         error === undefined ? resolve(frame) : reject(new Error(error)),
       );
-      model.send({ command, number });
+      whenInPage(root).then(() => model.send({ command, number }));
     });
-  const root = tag("div", { class: "in-notebook" }, "Run this cell to open the playground.");
   const app = new App(root, ask, "playground.html");
   model.on("msg:custom", (reply) => {
     if (!("answers" in reply)) app.clock.receive(JSON.parse(reply.frame));
     pending.get(reply.answers)?.(reply);
     pending.delete(reply.answers);
   });
-  // Plain keys are the playground's. Shift+Enter and its like stay the notebook's.
-  root.addEventListener("keydown", (event) => {
-    root.toggleAttribute(
-      "data-lm-suppress-shortcuts",
-      !(event.shiftKey || event.ctrlKey || event.metaKey),
-    );
-  });
-  followTheme(root, document.body);
   return app;
+}
+
+/** Plain keys are the playground's. Shift+Enter and its like stay the notebook's.
+ * @param {HTMLElement} root */
+function shareKeys(root) {
+  /** @param {KeyboardEvent} event */
+  const decide = ({ target, key, shiftKey, altKey, ctrlKey, metaKey }) => {
+    const isNotebooks = ctrlKey || metaKey || (key === "Enter" && (shiftKey || altKey));
+    if (target instanceof Element && root.contains(target))
+      target.toggleAttribute("data-lm-suppress-shortcuts", !isNotebooks);
+  };
+  window.addEventListener("keydown", decide, { capture: true }); // before JupyterLab hears it
+}
+
+/** Move the playground over a picture, and uncover the one that it leaves.
+ * @param {HTMLElement} root @param {Element} [place] */
+function move(root, place) {
+  const hadFocus = /** @type {HTMLElement | null} */ (root.querySelector(":focus"));
+  root.previousElementSibling?.removeAttribute("hidden");
+  root.remove();
+  place?.firstElementChild?.setAttribute("hidden", "");
+  place?.append(root);
+  hadFocus?.focus({ preventScroll: true });
 }
 
 /**
  * JupyterLab reopens a widget's view as an error. So Python puts a picture in the view's place,
- * to be saved, and the live playground moves in over that picture. It stops when that is gone.
- * @param {App} app @param {WidgetModel} model
+ * to be saved, and the live playground moves in over that picture.
+ * @param {HTMLElement} root @param {WidgetModel} model
  */
-function settle(app, model) {
+function settle(root, model) {
+  const outputs = root.closest(".jp-Notebook .jp-OutputArea");
+  if (!outputs) return undefined;
   const observer = new MutationObserver(() => {
-    const place = document.querySelector(".neurosim-placeholder");
-    if (!place || place.contains(app.root)) return;
-    place.replaceChildren(app.root);
+    const place = [...outputs.getElementsByClassName(model.get("placeholder"))].at(-1);
+    if (!place || outputs.contains(root)) return;
     observer.disconnect();
+    move(root, place);
   });
-  observer.observe(document.body, { childList: true, subtree: true });
-  model.send({});
+  observer.observe(outputs, { childList: true, subtree: true });
+  model.send({ settle: true });
+  return observer;
 }
 
 export default () => {
+  const root = tag("div", { class: "in-notebook" }, "Run this cell to open the playground.");
   /** @type {App | undefined} */
   let app;
+  /** @type {WidgetModel} A view's own model falls silent when the view is gone. */
+  let lastingModel;
+  /** @type {MutationObserver | undefined} */
+  let settling;
   return {
-    /** @param {{model: WidgetModel}} widget its listeners outlive any view */
+    /** @param {{model: WidgetModel}} widget */
     initialize({ model }) {
-      const made = (app = connect(model));
-      made.root.addEventListener(
-        "setup",
-        () => made.root.closest(".jp-OutputArea") && settle(made, model),
-        { once: true },
-      );
+      [app, lastingModel] = [connect(root, model), model];
+      shareKeys(root);
+      followTheme(root, document.body);
+      model.on("comm_live_update", () => move(root)); // The kernel has been restarted.
     },
-    /** @param {{el: HTMLElement}} view */
+    /** Shown twice, it lives where it was shown last. @param {{el: HTMLElement}} view */
     render({ el }) {
-      if (!app) return;
-      el.append(app.root);
-      app.send({ do: "hello" });
+      settling?.disconnect();
+      move(root, el);
+      app?.send({ do: "hello" });
+      whenInPage(root).then(() => {
+        if (el.contains(root)) settling = settle(root, lastingModel);
+      });
     },
   };
 };
