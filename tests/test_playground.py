@@ -50,6 +50,12 @@ def test_the_code_gives_the_very_weights_through_changes_of_optimizer_and_rate()
     page.check_code()
 
 
+def test_the_code_is_exact_when_nearly_every_row_is_held_out():
+    page = Page("rows=40&split=0.9&rate=3")
+    page.train(20)
+    page.check_code()
+
+
 def test_the_code_follows_every_kind_of_edit():
     page = Page("rows=60&optimizer=adam&rate=0.03")
     for edit in ["set:x1:h1:0.25", "cut:x2:h1", "add:x1:o1:0.5", "freeze:h1:o1", "thaw:h1:o1"]:

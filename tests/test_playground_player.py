@@ -47,6 +47,21 @@ def test_a_tables_columns_and_classes_appear_by_name():
     assert page.do("why", link="x1-h1")["why"][0] == "Why length → h1 moves"
 
 
+def test_a_table_model_outside_the_playground_appears_by_name(tmp_path):
+    path = tmp_path / "flowers.csv"
+    path.write_bytes(as_csv(flower_rows()))
+    network = ns.learn(path, epochs=1, seed=0, quiet=True).network
+    labels = labels_of(player_data(network.trace([0.5, -0.5], [0, 0, 1])))
+    assert labels[:2] == ["length", "width"] and "rose" in labels[-1]
+
+
+def test_extra_inputs_keep_their_names_outside_the_playground():
+    X, Y = ns.datasets.gate("xor")
+    X = ns.datasets.with_features(X, "x1*x2")
+    history = ns.NetworkModel([3, 1], seed=0).train(X, Y, 1, progress=False)
+    assert "x1*x2" in labels_of(player_data(history.trace()))
+
+
 def test_extra_inputs_appear_by_name():
     player = Page("rows=30&features=x1*x2").do("step")["player"]
     assert labels_of(player) == ["x1*x2"]

@@ -12,6 +12,7 @@ from neurosim.playground.data import Rows, keywords
 from neurosim.playground.networks import MODEL, apply_edit, differences, line_of, starting_model
 from neurosim.playground.setup import Setup
 from neurosim.training import probes, state
+from neurosim.training.plan import choose_engine
 from neurosim.training.state import TrainingState
 
 MOST_KEPT = 400  # marks, and points of the curve. With more, every other one is dropped.
@@ -130,8 +131,13 @@ class Timeline:
         return [entry._replace(epochs=min(entry.epochs, epoch - entry.start)) for entry in kept]
 
     def train_model(self, model: NetworkModel, epochs: int, settings: dict[str, Any]) -> History:
+        """Engines round differently, so use the one that the code's playground_X would get."""
         rows = self.rows
-        return model.train(*rows.training, epochs, validation=rows.held, progress=False, **settings)
+        in_code = rows.training if rows.table else rows.every
+        engine = choose_engine(model, len(in_code.inputs), "auto", "double")
+        return model.train(
+            *rows.training, epochs, validation=rows.held, engine=engine, progress=False, **settings
+        )
 
     def train(self, epochs: int, settings: dict[str, Any]) -> History:
         """Go on. Training again goes on exactly, so like stretches are written as one."""
