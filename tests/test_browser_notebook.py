@@ -31,6 +31,13 @@ def wait_until(is_so, what):
         time.sleep(0.1)
 
 
+def answer_widgets_on_a_thread(home):
+    """It is a setting of JupyterLab, and the harder case for the playground."""
+    plugin = home / "lab/user-settings/@jupyterlab/apputils-extension/kernels-settings"
+    plugin.parent.mkdir(parents=True)
+    plugin.with_suffix(".jupyterlab-settings").write_text('{"commsOverSubshells": "perComm"}')
+
+
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     """A JupyterLab of our own on the loopback address: its folder, its host and its token."""
@@ -39,6 +46,7 @@ def server(tmp_path_factory):
     token = secrets.token_hex()
     environment = {**os.environ, **dict.fromkeys(places, str(home)), "JUPYTER_TOKEN": token}
     del environment["MPLBACKEND"]
+    answer_widgets_on_a_thread(home)
     command = [PYTHON, "-m", "jupyterlab", *OPTIONS]
     with subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.DEVNULL) as lab:
         try:

@@ -194,7 +194,7 @@ def _widget_class() -> Any:
 
 @cache
 def _take_turns_with_cells() -> None:
-    """Newer kernels answer widgets on another thread, which must not train in mid-cell."""
+    """A kernel may answer widgets on another thread, which must not train in mid-cell."""
 
     def end_turn(_result: object) -> None:
         with suppress(RuntimeError):  # The cell that first shows a playground took no turn.
