@@ -52,3 +52,13 @@ def test_every_challenge_has_a_solution():
 @pytest.mark.parametrize(("number", "epochs"), [(7, 100), (8, 30), (11, 500)])
 def test_playing_alone_does_not_cure_a_bad_setting(number, epochs):
     assert not meets_goal_within(opened(number), epochs)
+
+
+def test_other_data_end_a_challenge_only_for_whoever_is_solving_it():
+    teacher = Page()
+    teacher.set(task="Beat this", goal="accuracy>=90")
+    teacher.set(data="moons")
+    student = Page(teacher.scene["address"])
+    assert student.scene["setup"]["task"] == "Beat this"
+    student.set(noise=0)
+    assert student.scene["setup"]["task"] == ""

@@ -66,3 +66,14 @@ def test_extra_inputs_appear_by_name():
     player = Page("rows=30&features=x1*x2").do("step")["player"]
     assert labels_of(player) == ["x1*x2"]
     assert "x3" not in json.dumps([moment["equation"] for moment in player["moments"]])
+
+
+def test_a_tables_map_opens_on_amounts_and_its_history_keeps_the_names(tmp_path):
+    header, *rows = flower_rows()
+    table = [["pot", *header], *(["ab"[index % 2], *row] for index, row in enumerate(rows))]
+    page = Page()
+    page.drop("flowers.csv", as_csv(table))
+    assert [axis["name"] for axis in page.scene["board"]["axes"]] == ["length", "width"]
+    (tmp_path / "flowers.csv").write_bytes(as_csv(table))
+    history = ns.learn(tmp_path / "flowers.csv", epochs=1, seed=0, quiet=True).history
+    assert "length" in labels_of(player_data(history.trace()))

@@ -30,13 +30,20 @@ def signed(values: Array) -> str:
     return packed((values > 0).astype(int), abs(values))
 
 
+def _map_columns(inputs: Array, chosen: tuple[int, ...]) -> list[int]:
+    """The chosen two, or else the first two that are more than a yes or a no."""
+    every = range(inputs.shape[1])
+    if len(set(chosen) & set(every)) == 2:
+        return list(chosen)
+    return sorted(sorted(every, key=lambda column: len(np.unique(inputs[:, column])) <= 2)[:2])
+
+
 class Board:
     """A map runs over two inputs, with the others at their means. One input gives a curve."""
 
     def __init__(self, rows: Rows, setup: Setup) -> None:
         self.rows, (inputs, targets) = rows, rows.every
-        fits = max(setup.axes) < len(rows.axes) and len(set(setup.axes)) == 2
-        self.columns = list(setup.axes) if fits else [0, 1][: len(rows.axes)]
+        self.columns = _map_columns(inputs[:, : len(rows.axes)], setup.axes)
         self.is_curve = len(self.columns) == 1
         self.shows_confusion = setup.view == "confusion" and bool(rows.classes)
         self.points = (
@@ -53,7 +60,7 @@ class Board:
             if setup.data == PAINTED
             else (low - margin, high + margin)
         )
-        self._grids = {steps: self._grid(steps) for steps in (QUICK_STEPS, FINE_STEPS)}
+        self._grids: dict[int, Array] = {}
 
     def _grid(self, steps: int) -> Array:
         """A row of inputs for each pixel, from the top left, and then every row of the data."""
@@ -72,6 +79,9 @@ class Board:
 
     def place(self, points: Array) -> Array:
         return np.asarray(((points - self.low) / (self.high - self.low)).round(4))
+
+    def spot(self, row: int | None) -> list[float] | None:
+        return None if row is None else list(self.place(self.points[row]))
 
     def _spread(self, values: Array) -> Array:
         """From −1 at the lowest target to 1 at the highest."""
@@ -99,6 +109,7 @@ class Board:
         return {
             "points": table[sample(len(table))].tolist(),
             "axes": [_axis(*each) for each in zip(axes, self.low, self.high, strict=False)],
+            "columns": self.columns,
             "key": rows.classes or ([] if self.is_curve else ends),
             "hasClasses": bool(rows.classes),
         }
@@ -106,6 +117,8 @@ class Board:
     def moving(self, network: Network, is_quick: bool) -> dict[str, Any]:
         """Fire the grid and the rows at once, for the neurons' maps, the answer and the scores."""
         steps = QUICK_STEPS if is_quick else FINE_STEPS
+        if steps not in self._grids:
+            self._grids[steps] = self._grid(steps)
         grid, last = self._grids[steps], -len(network.output_neurons)
         pixels = len(grid) - len(self.points)
         sums, values = fire_rows(network, grid, EVERYONE)

@@ -48,6 +48,7 @@ class Controller:
         self._drawn: Any = None  # what the last scene was made from
         self._opened: Trace | None = None
         self._refused: tuple[Setup, Upload] | None = None  # a table, to be read in another way
+        self._is_authoring = False
         self._start(setup)
 
     def handle(self, text: str) -> str:
@@ -98,9 +99,7 @@ class Controller:
                 setup.goal, {**frame["scores"], **sizes, "epochs": timeline.epoch}
             ),
             "moment": glimpse and glimpse.moment,
-            "spot": self.board.place(self.board.points[glimpse.row]).tolist()
-            if glimpse and glimpse.row is not None
-            else None,
+            "spot": self.board.spot(glimpse.row if glimpse else None),
             "isPlaying": self.is_playing,
             "wait": WAITS[setup.speed],
             "message": self.message,
@@ -130,9 +129,10 @@ class Controller:
 
     def do_open(self, address: str) -> None:
         self._start(from_address(address))
+        self._is_authoring = False
 
     def do_challenge(self, number: int) -> None:
-        self.is_playing = False
+        self.is_playing = self._is_authoring = False
         self._start(CHALLENGES[inputs.whole(number, "the challenge", 0, len(CHALLENGES) - 1)])
 
     def do_set(self, values: dict[str, str]) -> None:
@@ -143,8 +143,9 @@ class Controller:
             return
         old, new = self.setup, self.setup.changed(values)
         changed = {key for key in values if getattr(new, key) != getattr(old, key)}
+        self._is_authoring |= bool(changed & {*NO_CHALLENGE})
         if changed & {*DATA}:
-            new = new.changed(NO_CHALLENGE)
+            new = new.changed(self._challenge_on_new_data())
         if changed & {"data", "target"} or new.painted_classes != old.painted_classes:
             new = replace(new, output="", loss="")
         if "output" in changed:  # The perceptron rule goes a row at a time.
@@ -160,6 +161,10 @@ class Controller:
             self._changed()
         self.setup, self.board = new, Board(self.timeline.rows, new)
 
+    def _challenge_on_new_data(self) -> dict[str, str]:
+        """Other data end a challenge that is being solved, but not one that is being written."""
+        return {} if self._is_authoring else NO_CHALLENGE
+
     def do_paint(self, points: list[float]) -> None:
         self.do_set({"points": ",".join(map(str, [*self.setup.points, *points]))})
 
@@ -170,8 +175,10 @@ class Controller:
         if name.lower().endswith(".json"):
             self._open_model(data)
             return
-        fresh = dict.fromkeys([*READING, "edits", "output", "loss"], "") | NO_CHALLENGE
-        setup = self.setup.changed({"data": OWN, "target": target, "axes": "0,1", **fresh})
+        fresh = (
+            dict.fromkeys([*READING, "edits", "output", "loss"], "") | self._challenge_on_new_data()
+        )
+        setup = self.setup.changed({"data": OWN, "target": target, "axes": "", **fresh})
         self._open_table(setup, Upload(name, data))
 
     def _open_table(self, setup: Setup, upload: Upload) -> None:
@@ -279,7 +286,10 @@ class Controller:
         return self._opened
 
     def do_step(self) -> dict[str, Any]:
-        return {"player": player_data(self.next_step())}
+        player = player_data(self.next_step())
+        if any(axis.scale != 1 for axis in self.timeline.rows.axes):
+            player["notes"].append("Amounts are standardised: (value − mean) / deviation.")
+        return {"player": player}
 
     def do_why(self, link: str) -> dict[str, Any]:
         trace, (source, _, target) = self._opened or self.next_step(), link.partition("-")

@@ -20,13 +20,17 @@ from neurosim.playground.goals import MEASURES
 from neurosim.playground.setup import Setup
 from neurosim.playground.timeline import Point
 
+FEW_WEIGHTS = 9  # Up to so many all show their numbers.
 WIDEST_WEIGHT = 4.0  # Width is on one scale throughout, so that a weight is seen to grow.
 
 
 @cache
 def menus() -> dict[str, Any]:
     """What there is to choose from."""
-    small = {name: Setup(name, rows=160, noise=0.02, split=0) for name in limits.DATA_SETS}
+    small = {
+        name: Setup(name, rows=160, noise=0.2 if "blobs" in name else 0.02, split=0)
+        for name in limits.DATA_SETS
+    }
     return {
         "thumbnails": {
             name: Board(rows_for(each, None), each).still()["points"]
@@ -46,6 +50,8 @@ def menus() -> dict[str, Any]:
 def layout_for(record: NetworkRecord) -> Layout:
     """Spread the columns out, since the picture's place on the page is wider than it is tall."""
     tallest = min(max(len(layer.neurons) for layer in record.layers), limits.WIDEST)
+    if len(record.parameters) <= FEW_WEIGHTS:
+        return Layout(record, characters=6, notes=2, least_gap=300 / (len(record.layers) - 1))
     return Layout(
         record, characters=0, notes=0, least_gap=max(420, 70 * tallest) / (len(record.layers) - 1)
     )
@@ -58,6 +64,7 @@ def scene_of(record: NetworkRecord, layout: Layout, board: Board) -> dict[str, A
     }
     return {
         "diagram": diagram_data(record, layout),
+        "isLabelled": layout.is_labelled,
         "board": board.still(),
         "parameters": [
             [link_id(link), name, link in record.frozen] for link, name in names.items()

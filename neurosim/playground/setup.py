@@ -13,7 +13,7 @@ from neurosim.maths.losses import LOSSES
 from neurosim.maths.optimizers import OPTIMIZERS
 from neurosim.reading.cells import number_text, typed_number
 
-LONGEST_ADDRESS, LONGEST_TEXT = 30_000, 1000
+LONGEST_ADDRESS, LONGEST_TEXT = 100_000, 1000
 MOST_LAYERS, WIDEST, MOST_POINTS, MOST_PAINTS = 6, 10, 600, 4
 SPEEDS = ["pulse", "row", "epoch", "full"]
 HIDDEN_ACTIVATIONS = [name for name in ACTIVATIONS if name != "softmax"]
@@ -54,7 +54,7 @@ class Setup:
     l1: float = 0.0
     l2: float = 0.0
     speed: str = "full"
-    axes: tuple[int, ...] = (0, 1)  # the inputs that the map runs over
+    axes: tuple[int, ...] = ()  # the two inputs that the map runs over, if they are chosen
     view: str = "map"
     title: str = ""
     task: str = ""
@@ -184,14 +184,14 @@ READERS: dict[str, Callable[[str, str], Any]] = {
     "output": _one_of(["", *ACTIVATIONS]),
     "loss": _one_of(["", *LOSSES]),
     "seed": _whole(0, 2**53),
-    "edits": _several(_words, 2000),
+    "edits": _several(_words, 3000),
     "optimizer": _one_of(OPTIMIZERS),
     "rate": _number(1e-9, 1e6),
     "batch": _whole(1, 10_000),
     "l1": _number(0, 100),
     "l2": _number(0, 100),
     "speed": _one_of(SPEEDS),
-    "axes": _several(_whole(0, 1000), 2, 2),
+    "axes": _several(_whole(0, 1000), 2),
     "view": _one_of(["map", "confusion"]),
     **dict.fromkeys(["target", "encoding", "gaps", "title", "task", "goal", "hint"], _words),
 }

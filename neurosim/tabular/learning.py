@@ -31,7 +31,7 @@ from neurosim.tabular.choices import (
     TINY,
     Choices,
 )
-from neurosim.tabular.describing import column_blocks
+from neurosim.tabular.describing import column_blocks, neuron_labels
 from neurosim.tabular.encoding import Classes, Numbers, Target
 from neurosim.tabular.features import choose_inputs
 from neurosim.tabular.remarks import remark_on
@@ -100,6 +100,7 @@ def learn(
     training, held = (len(part.inputs) for part in parts.values())
     choices = Choices(**settings).completed(training, parts["train"].inputs.shape[1], is_tiny)
     network = _network_for(schema, choices, seed)
+    network.labels = neuron_labels(schema)
     learned_from, watched = _set_aside(parts, choices, seed)
     notes.append(_how_rows_are_used(training, held, len(learned_from.inputs)))
     if not quiet:

@@ -1,7 +1,6 @@
-"""A film beside the usual FuncAnimation, and the playground: python tests/benchmarks/pictures.py"""
+"""A film beside the usual FuncAnimation: python tests/benchmarks/pictures.py"""
 
 import tempfile
-import time
 from pathlib import Path
 
 import matplotlib
@@ -66,12 +65,6 @@ def main(folder):
     print(f"60-frame XOR GIF: {ours:.2f} s; FuncAnimation {usual:.2f} s; {usual / ours:.1f}×")
     for name in ("film.gif", "film.html"):
         print(f"{name}: {film.save(folder / name).stat().st_size / 1e6:.2f} MB")
-    live, frames = ns.playground(data="spiral", hidden=[8, 8]), []
-    live.controls.picture.observe(frames.append, "value")
-    live.play()
-    time.sleep(5)
-    live.pause()
-    print(f"Playground, 2-8-8-1 on 500 points: {len(frames) / 5:.1f} frames made a second")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 // What the network answers: a map under the points, a curve through them, or a confusion matrix.
 import { button, dress, offer, shape, tag, write } from "../../pictures/web/dom.js";
-import { items } from "./fields.js";
 import { Painter } from "./painting.js";
 import { confusionRows, LiveTable, truthRows } from "./tables.js";
 
@@ -105,9 +104,10 @@ export class BoardPanel {
 
   /** @param {Scene} scene */
   setUp(scene) {
-    this.scene = scene;
     const { board, setup, inputs } = scene;
-    this.drawPoints(board.points);
+    const areNew = String(board.points) !== String(this.scene?.board.points);
+    if (areNew || setup.data === "painted") this.drawPoints(board.points);
+    this.scene = scene;
     const ticks = ["left", "bottom"].flatMap((side, axis) => [
       ...board.axes[axis].ticks.map(([place, words]) =>
         tag("span", { class: `tick ${side}`, style: `${side}:${100 * place}%` }, words),
@@ -120,7 +120,7 @@ export class BoardPanel {
       offer(
         select,
         inputs.map((name, index) => [String(index), name]),
-      ).value = items(setup.axes)[axis];
+      ).value = String(board.columns[axis]);
     });
     this.view.hidden = !board.hasClasses;
     this.plot.classList.toggle("painting", setup.data === "painted");

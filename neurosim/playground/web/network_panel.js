@@ -5,8 +5,6 @@ import { Editor } from "./editor.js";
 import { layerControls } from "./layers.js";
 import { Painter } from "./painting.js";
 
-const FEW_WEIGHTS = 9; // Up to so many all show their numbers.
-
 /** @param {string} id such as x1-h1 or bias-h1 */
 const labelOf = (id) => (id.startsWith("bias") ? id : `weight-${id}`);
 
@@ -25,6 +23,7 @@ export class NetworkPanel {
     /** @type {Map<string, HTMLCanvasElement>} */
     this.maps = new Map();
     this.diagram = new Diagram({ box: [0, 0, 1, 1], radius: 0, neurons: [], links: [], gaps: [] });
+    this.isLabelled = false;
     this.pointedAt = "";
     this.pressedOn = "";
     this.depth = tag("div");
@@ -78,6 +77,7 @@ export class NetworkPanel {
     this.columns.replaceChildren(...columns);
     this.columns.classList.toggle("crowded", columns.length > 5);
     this.parameters = scene.parameters;
+    this.isLabelled = scene.isLabelled;
     this.editor.setUp(scene);
     this.diagram = new Diagram(scene.diagram);
     this.maps = new Map(scene.diagram.neurons.map(({ id }) => [id, tag("canvas")]));
@@ -151,8 +151,7 @@ export class NetworkPanel {
     this.parameters.forEach(([id, , isFrozen], index) => {
       const isBias = id.startsWith("bias");
       const isShown =
-        weights.length <= FEW_WEIGHTS ||
-        chosen.some((each) => id === each || id === `bias-${each}`);
+        this.isLabelled || chosen.some((each) => id === each || id === `bias-${each}`);
       const number = String(Number(weights[index].toPrecision(3))).replace("-", "−");
       const text = `${isFrozen ? "❄" : ""}${isShown ? `${isBias ? "bias " : ""}${number}` : ""}`;
       if (text) writes[labelOf(id)] = [text, ""];

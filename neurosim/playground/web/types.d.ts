@@ -18,7 +18,14 @@ interface Menus {
 
 interface Scene {
   diagram: DiagramData;
-  board: { points: number[][]; axes: Axis[]; key: string[]; hasClasses: boolean };
+  isLabelled: boolean;
+  board: {
+    points: number[][];
+    axes: Axis[];
+    columns: number[];
+    key: string[];
+    hasClasses: boolean;
+  };
   parameters: [id: string, name: string, isFrozen: boolean][];
   features: Record<string, boolean>;
   inputs: string[];
