@@ -9,7 +9,8 @@ from neurosim.documents.blocks import Picture
 def player_page(title: str, data: dict[str, object]) -> str:
     """A whole page, with no Python in it and nothing to fetch."""
     script = html.script("pictures/web/saved.js")
-    body = f'<main class="neurosim-app"></main>{html.data_block("data", data)}\n<script type="module">{script}</script>'
+    body = f'<main class="neurosim-app"></main>{html.data_block("data", data)}\n'
+    body += f'<script type="module">{script}</script>'
     style = html.asset("pictures/web/player.css") + html.asset("pictures/web/saved.css")
     return html.page(title, body, style)
 

@@ -34,7 +34,6 @@ def conditions(goal: str, measures: Mapping[str, float]) -> list[Condition]:
         is_met = name in measures and (
             measures[name] >= limit if is_floor else measures[name] <= limit
         )
-        found.append(
-            Condition(f"{MEASURES[name]} at {'least' if is_floor else 'most'} {limit:g}", is_met)
-        )
+        words = f"{MEASURES[name]} at {'least' if is_floor else 'most'} {limit:g}"
+        found.append(Condition(words if is_floor or limit else f"no {MEASURES[name]}", is_met))
     return found

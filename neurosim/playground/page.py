@@ -12,6 +12,7 @@ from typing import Any
 from neurosim.documents import html
 from neurosim.errors import NeurosimError
 from neurosim.playground import runtime
+from neurosim.playground.bytecode import precompiled
 from neurosim.playground.controller import MOST_BYTES, Controller
 from neurosim.playground.setup import Setup
 from neurosim.reading.paths import PathLike, path_of
@@ -68,6 +69,7 @@ def page_text(commands: list[dict[str, Any]]) -> str:
         for path in sorted(PACKAGE.rglob("*.py*"))
         if path.suffix != ".pyc"
     }
+    pyodide["python_stdlib.zip"], packages = precompiled(pyodide, wheels | own)
     engine = {
         name: pyodide[name]
         for name in (
@@ -90,7 +92,7 @@ def page_text(commands: list[dict[str, Any]]) -> str:
         script=html.script("playground/web/page.js"),
         licences=_licences(wheels),
         engine=_packed(engine),
-        packages=_packed(wheels | own),
+        packages=_packed(packages),
     )
 
 

@@ -45,7 +45,7 @@ SHA256 = {
 PIP_OPTIONS = (
     "--no-deps --only-binary=:all: --python-version 3.14 --platform pyemscripten_2026_0_wasm32"
 )
-UNUSED = ("tests", "f2py", "include", "_pyinstaller")  # folders
+UNUSED = ("tests", "testing", "f2py", "fft", "polynomial", "include", "_pyinstaller")  # folders
 
 
 def cache_folder() -> Path:
@@ -92,12 +92,16 @@ def _command_for(name: str) -> list[str]:
             *PIP_OPTIONS.split(),
             f"{package}=={version}",
         ]
-    if not (npm := shutil.which("npm")):
+    return [node_program("npm"), "pack", "--ignore-scripts", f"{package}@{version}"]
+
+
+def node_program(name: str) -> str:
+    if not (program := shutil.which(name)):
         raise NeurosimError(
-            "the first build of the playground fetches Pyodide with npm, which was not found. "
+            f"the first build of the playground needs {name}, which was not found. "
             "Install Node.js, which includes it, from nodejs.org, and run this again."
         )
-    return [npm, "pack", "--ignore-scripts", f"{package}@{version}"]
+    return program
 
 
 def pyodide_files() -> dict[str, bytes]:
@@ -115,6 +119,6 @@ def wheel_files() -> dict[str, bytes]:
                 is_unused = (
                     not set(name.split("/")).isdisjoint(UNUSED) and ".dist-info/" not in name
                 )
-                if not is_unused and not name.endswith(("/", ".pyi", ".pxd", ".a")):
+                if not is_unused and not name.endswith(("/", ".pyi", ".pxd", ".a", "RECORD")):
                     found[name] = archive.read(name)
     return found

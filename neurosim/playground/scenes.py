@@ -20,7 +20,7 @@ from neurosim.playground.goals import MEASURES
 from neurosim.playground.setup import Setup
 from neurosim.playground.timeline import Point
 
-FEW_WEIGHTS = 9  # Up to so many all show their numbers.
+FEW_WEIGHTS = 13  # Up to so many all show their numbers.
 WIDEST_WEIGHT = 4.0  # Width is on one scale throughout, so that a weight is seen to grow.
 
 

@@ -109,6 +109,13 @@ export class Diagram {
     );
   }
 
+  /** Where dendrites cross, show which one a click would pick. @param {string | undefined} id */
+  aim(id) {
+    this.data.links.forEach((link, index) =>
+      this.lines[index].classList.toggle("aimed", link.id === id),
+    );
+  }
+
   /** The neuron under the pointer, or else the nearest dendrite. @param {MouseEvent} event */
   pick(event) {
     const toScreen = this.element.getScreenCTM();

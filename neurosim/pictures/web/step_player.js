@@ -13,6 +13,7 @@ export class StepPlayer {
     const { moments } = data;
     this.diagram = new Diagram(data.diagram);
     this.diagram.element.onclick = (event) => this.open(this.diagram.pick(event));
+    this.diagram.element.onpointermove = (event) => this.diagram.aim(this.diagram.pick(event));
     this.transport = new Transport(moments.length, (index) => this.draw(index), SECONDS_A_LINE, {
       neuron: moments.map((moment) => `${moment.phase} ${moment.neuron}`),
       phase: moments.map((moment) => moment.phase),
@@ -93,6 +94,6 @@ export class StepPlayer {
 
   /** Labels are nearly as large as the page's text, which grows with the screen. */
   zoom() {
-    this.diagram.zoom(0.85 * parseFloat(getComputedStyle(this.element).fontSize));
+    this.diagram.zoom(Math.max(12.5, parseFloat(getComputedStyle(this.element).fontSize) - 4.5));
   }
 }

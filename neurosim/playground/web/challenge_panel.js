@@ -81,7 +81,7 @@ export class SharePanel {
       tag(
         "p",
         {},
-        "The link holds the whole set-up. To make it a challenge, add a task and a goal.",
+        "The link holds the whole set-up, for the page that “neurosim playground” writes. To make it a challenge, add a task and a goal.",
       ),
       fields.text("Title", "title"),
       fields.text("Task", "task", "textarea"),

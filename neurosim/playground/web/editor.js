@@ -1,6 +1,10 @@
 // A chosen weight or bias is shown live, and can be edited, cut or frozen.
 import { button, offer, tag, write } from "../../pictures/web/dom.js";
 
+/** Sums of tenths leave crumbs such as 2.8e-17, which are shown as 0.
+ * @param {number} value @param {number} digits */
+export const rounded = (value, digits) => Number(Number(value.toFixed(12)).toPrecision(digits));
+
 export class Editor {
   /** @param {Send} send @param {() => void} redraw */
   constructor(send, redraw) {
@@ -88,7 +92,7 @@ export class Editor {
     if (index < 0 || !this.scene) return;
     for (const input of [this.number, this.slider]) {
       const isInUse = input === document.activeElement && input.dataset.link === this.picker.value;
-      if (!isInUse) input.value = String(Number(weights[index].toPrecision(4)));
+      if (!isInUse) input.value = String(rounded(weights[index], 4));
       input.dataset.link = this.picker.value;
     }
     write(this.freeze, this.scene.parameters[index][2] ? "Thaw" : "Freeze");

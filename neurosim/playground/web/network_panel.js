@@ -1,7 +1,7 @@
 // The live network: a map in each neuron, and dendrites to point at, click and drag.
 import { Diagram } from "../../pictures/web/diagram.js";
 import { dress, tag, write } from "../../pictures/web/dom.js";
-import { Editor } from "./editor.js";
+import { Editor, rounded } from "./editor.js";
 import { layerControls } from "./layers.js";
 import { Painter } from "./painting.js";
 
@@ -152,7 +152,7 @@ export class NetworkPanel {
       const isBias = id.startsWith("bias");
       const isShown =
         this.isLabelled || chosen.some((each) => id === each || id === `bias-${each}`);
-      const number = String(Number(weights[index].toPrecision(3))).replace("-", "−");
+      const number = String(rounded(weights[index], 3)).replace("-", "−");
       const text = `${isFrozen ? "❄" : ""}${isShown ? `${isBias ? "bias " : ""}${number}` : ""}`;
       if (text) writes[labelOf(id)] = [text, ""];
     });
