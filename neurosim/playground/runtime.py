@@ -42,9 +42,7 @@ SHA256 = {
         "f1b49c82704d50f13ffae019c727b0fa4f6791a58f48f06a09c45face1be66da"
     ),
 }
-PIP_OPTIONS = (
-    "--no-deps --only-binary=:all: --python-version 3.14 --platform pyemscripten_2026_0_wasm32"
-)
+PIP_OPTIONS = "--no-deps --only-binary=:all: --python-version 3.14"
 UNUSED = ("tests", "testing", "f2py", "fft", "polynomial", "include", "_pyinstaller")  # folders
 
 
@@ -83,16 +81,11 @@ def _fetched(name: str) -> bytes:
 
 def _command_for(name: str) -> list[str]:
     package, version = name.removesuffix(".tgz").split("-")[:2]
-    if name != PYODIDE:
-        return [
-            sys.executable,
-            "-m",
-            "pip",
-            "download",
-            *PIP_OPTIONS.split(),
-            f"{package}=={version}",
-        ]
-    return [node_program("npm"), "pack", "--ignore-scripts", f"{package}@{version}"]
+    if name == PYODIDE:
+        return [node_program("npm"), "pack", "--ignore-scripts", f"{package}@{version}"]
+    platform = name.removesuffix(".whl").split("-")[-1]  # or pip may prefer another of its wheels
+    options = [*PIP_OPTIONS.split(), "--platform", platform]
+    return [sys.executable, "-m", "pip", "download", *options, f"{package}=={version}"]
 
 
 def node_program(name: str) -> str:
