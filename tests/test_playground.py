@@ -160,6 +160,20 @@ def test_a_saved_table_model_loads_and_reopens(tmp_path, target):
     assert other.parameters == page.parameters
 
 
+@pytest.mark.parametrize("share", [0, 0.2, 0.25, 0.37])
+def test_a_learned_model_opens_with_its_own_scores_or_not_at_all(tmp_path, share):
+    (tmp_path / "flowers.csv").write_bytes(FLOWERS)
+    model = ns.learn(
+        tmp_path / "flowers.csv", hidden=3, epochs=5, validation=share, seed=4, quiet=True
+    )
+    saved, page = model.save(tmp_path / "model.json").read_bytes(), Page()
+    page.drop("flowers.csv", FLOWERS)
+    scores = page.drop("model.json", saved)["scores"]
+    assert scores["loss"] == pytest.approx(model.metrics["train"]["loss"], rel=1e-9)
+    page.drop("fewer.csv", as_csv(flower_rows()[:-6]))
+    assert "other rows" in page.drop("model.json", saved)["message"]
+
+
 def test_the_address_restores_the_whole_setup():
     page = Page()
     page.set(data="spiral, 3 classes", rows=60, features="x1^2,sin(pi*x2)", hidden="3,2", l1=1e-5)

@@ -173,7 +173,7 @@ class Controller:
         inputs.whole(len(content) * 3 // 4, "the file's size in bytes", 0, MOST_BYTES + 2)
         data = base64.b64decode(content)
         if name.lower().endswith(".json"):
-            self._open_model(data)
+            self._start(model_files.setup_of(data, self.setup, self.own))
             return
         fresh = (
             dict.fromkeys([*READING, "edits", "output", "loss"], "") | self._challenge_on_new_data()
@@ -184,13 +184,6 @@ class Controller:
     def _open_table(self, setup: Setup, upload: Upload) -> None:
         self._refused, self._drawn = (setup, upload), None  # until it is accepted
         self._start(setup, upload)
-
-    def _open_model(self, content: bytes) -> None:
-        record, target = model_files.opened(content)
-        setup = model_files.shaped_like(record, self.setup)
-        if self.timeline.rows.table and target:
-            setup = setup.changed({"target": target})
-        self._start(model_files.weighted_like(record, setup, rows_for(setup, self.own)))
 
     def do_save(self) -> dict[str, Any]:
         self._finish_epoch()

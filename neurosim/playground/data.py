@@ -205,8 +205,8 @@ def _from_file(upload: Upload, setup: Setup) -> Rows:
     return Rows(
         training,
         held,
-        axes=_axes_of(table, "x"),
-        outputs=_axes_of(table, "o"),
+        axes=axes_of(table, "x"),
+        outputs=axes_of(table, "o"),
         classes=classes.get(table.task, []),
         lines=lines,
         validation="playground_held_out" if held else "",
@@ -215,7 +215,7 @@ def _from_file(upload: Upload, setup: Setup) -> Rows:
     )
 
 
-def _axes_of(table: TableModel, letter: str) -> list[Axis]:
+def axes_of(table: TableModel, letter: str) -> list[Axis]:
     codings = table.schema.inputs if letter == "x" else table.schema.targets
     amounts = {coding.name: coding for coding in codings if isinstance(coding, Numbers)}
     axes = []

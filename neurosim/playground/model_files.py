@@ -8,14 +8,17 @@ import numpy as np
 from neurosim import datasets
 from neurosim.building.records import NetworkRecord, record_of
 from neurosim.errors import NeurosimError
+from neurosim.inputs import Data
 from neurosim.loading import load
 from neurosim.model import NetworkModel
-from neurosim.playground.data import Rows
+from neurosim.playground.data import Rows, Upload, axes_of, rows_for
 from neurosim.playground.networks import differences, starting_model
-from neurosim.playground.setup import Setup
+from neurosim.playground.setup import OWN, Setup
 from neurosim.playground.timeline import Timeline
 from neurosim.tabular.learning import results_of
 from neurosim.tabular.table_model import TableModel
+
+ADVICE = "Choose the data that it learned from (the command has --data), and then open it."
 
 
 def saved_text(timeline: Timeline) -> str:
@@ -37,18 +40,40 @@ def saved_text(timeline: Timeline) -> str:
         return model.save(Path(folder, "model.json")).read_text(encoding="utf-8")
 
 
-def opened(content: bytes) -> tuple[NetworkRecord, str]:
-    """A file's network, and the column that it learned, if it learned from a table."""
+def setup_of(content: bytes, setup: Setup, own: Upload | tuple[Data, Data] | None) -> Setup:
+    """The set-up that starts from a model file's network, on the data that are chosen."""
+    model = _loaded(content)
+    record = record_of(model.network if isinstance(model, TableModel) else model)
+    setup = shaped_like(record, setup)
+    if isinstance(model, TableModel):
+        if setup.data != OWN or not isinstance(own, Upload):
+            raise NeurosimError(f"this model learned from a table. {ADVICE}")
+        counts = model.results.rows
+        share = round(counts["validation"] / sum(counts.values()), 6)
+        setup = setup.changed({"target": model.schema.target_columns[0], "split": str(share)})
+    rows = rows_for(setup, own)
+    if isinstance(model, TableModel) and not _is_encoded_alike(model, rows):
+        raise NeurosimError(f"this model learned from other rows or columns than these. {ADVICE}")
+    return weighted_like(record, setup, rows)
+
+
+def _loaded(content: bytes) -> NetworkModel | TableModel:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "model.json")
         path.write_bytes(content)
         try:
-            model = load(path)
+            model: NetworkModel | TableModel = load(path)
         except NeurosimError as refusal:
             raise NeurosimError(str(refusal).replace(str(path), "this file")) from None
-    if isinstance(model, TableModel):
-        return record_of(model.network), model.schema.target_columns[0]
-    return record_of(model), ""
+    return model
+
+
+def _is_encoded_alike(model: TableModel, rows: Rows) -> bool:
+    """On columns that were scaled in another way, the same weights would give other answers."""
+    saved, ours = axes_of(model, "x") + axes_of(model, "o"), rows.axes + rows.outputs
+    if [axis.name for axis in saved] != [axis.name for axis in ours]:
+        return False
+    return np.allclose([axis[1:] for axis in saved], [axis[1:] for axis in ours], 1e-9, 1e-12)
 
 
 def shaped_like(record: NetworkRecord, setup: Setup) -> Setup:
@@ -72,9 +97,6 @@ def weighted_like(record: NetworkRecord, setup: Setup, rows: Rows) -> Setup:
     first, last = (part.shape[1] for part in rows.training)
     needed = "-".join(map(str, [first, *setup.hidden, last]))
     if needed != record.shape:
-        raise NeurosimError(
-            f"this model is {record.shape}, but these data need {needed}. "
-            "Choose the data that it learned from, and then open it."
-        )
+        raise NeurosimError(f"this model is {record.shape}, but these data need {needed}. {ADVICE}")
     blank = record_of(starting_model(setup, rows)[0])
     return setup.changed({"edits": ",".join(differences(blank, record))})
