@@ -62,3 +62,12 @@ def test_other_data_end_a_challenge_only_for_whoever_is_solving_it():
     assert student.scene["setup"]["task"] == "Beat this"
     student.set(noise=0)
     assert student.scene["setup"]["task"] == ""
+
+
+def test_a_verdict_is_withdrawn_once_the_loss_falls_again():
+    page = Page("data=spiral&hidden=8,8&rate=0.03&speed=epoch")
+    page.train(100)
+    page.do("play")
+    assert "doctor" in page.do("doctor")["message"]
+    page.controller.timeline.train(600, page.controller.setup.training())
+    assert page.do("tick")["message"] == ""

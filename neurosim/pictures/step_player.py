@@ -27,6 +27,8 @@ class Stage:
 
     def named(self, text: str) -> str:
         """Put the user's own names in place of x1 and o1."""
+        if not self.labels:
+            return text
         return re.sub(r"\b[xo]\d+\b", lambda name: self.labels.get(name[0], name[0]), text)
 
     def moment(self, line: Line) -> dict[str, Any]:

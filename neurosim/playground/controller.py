@@ -79,6 +79,7 @@ class Controller:
 
     def _changed(self) -> None:
         self._slow: SlowMotion | None = None
+        self._loss_when_told = 0.0
         self._watched_since: int | None = self.timeline.epoch  # for a stall; None once one is found
 
     def frame(self) -> dict[str, Any]:
@@ -241,7 +242,14 @@ class Controller:
         elif reason == "no_errors":
             self.is_playing, self.message = False, "A whole epoch had no error, so it has stopped."
         elif since is not None and verdicts.has_stalled(self.timeline.curve, since):
-            self._watched_since, self.message = None, verdicts.verdict(self.timeline, self.setup)
+            self._watched_since = None
+            self._tell(verdicts.verdict(self.timeline, self.setup))
+        elif self.timeline.curve[-1].loss < 0.8 * self._loss_when_told:  # That no longer holds.
+            self._changed()
+            self.message = ""
+
+    def _tell(self, verdict: str) -> None:
+        self.message, self._loss_when_told = verdict, self.timeline.curve[-1].loss
 
     def do_rewind(self) -> None:
         """Go back to the start of the set-up, and keep the curve to compare with."""
@@ -264,7 +272,7 @@ class Controller:
         if not self.timeline.epoch:
             self.message = "The doctor says: it has not been trained yet. Press Play."
             return
-        self.message = (
+        self._tell(
             verdicts.verdict(self.timeline, self.setup)
             or "The doctor says: it has learned, and nothing is wrong."
         )
