@@ -1,9 +1,11 @@
 """What the step player shows: the diagram, and what each line lights and writes on it."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from neurosim.building.names import Link
+from neurosim.documents.blocks import Block, Working
 from neurosim.documents.numbers import brief
 from neurosim.network.neuron import BIAS
 from neurosim.pictures.diagram_data import diagram_data, link_id
@@ -45,6 +47,16 @@ class Stage:
             "lit": self._lit(place),
             "writes": self._writes(line),
         }
+
+    def explained(self, blocks: Sequence[Block]) -> list[str]:
+        """Text and working as plain lines, for beside the diagram."""
+        lines = []
+        for block in blocks:
+            if isinstance(block, Working):
+                lines += [" = ".join(filter(None, equation)) for equation in block.equations]
+            else:
+                lines.append(getattr(block, "text", ""))
+        return list(map(self.named, lines))
 
     def row_start(self, row: int) -> Writes:
         """Put a row's inputs on, and wipe what the last row left."""

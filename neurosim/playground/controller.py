@@ -10,7 +10,6 @@ from typing import Any
 
 from neurosim import inputs
 from neurosim.building import checks
-from neurosim.documents.blocks import Working
 from neurosim.errors import NeurosimError, NeurosimWarning
 from neurosim.inputs import Data
 from neurosim.pictures.step_player import Stage, player_data
@@ -160,7 +159,9 @@ class Controller:
         if new.training() != old.training():
             self._finish_epoch()
             self._changed()
-        self.setup, self.board = new, Board(self.timeline.rows, new)
+        if changed & {"axes", "view"}:
+            self.board = Board(self.timeline.rows, new)
+        self.setup = new
 
     def _challenge_on_new_data(self) -> dict[str, str]:
         """Other data end a challenge that is being solved, but not one that is being written."""
@@ -255,11 +256,7 @@ class Controller:
         """Go back to the start of the set-up, and keep the curve to compare with."""
         old, self.is_playing = self.timeline, False
         self._start(self.setup)
-        old.model.__dict__ = vars(self.timeline.model)  # A cell may be holding the model.
-        self.timeline.model, self.timeline.old_curve = (
-            old.model,
-            old.curve if len(old.curve) > 1 else old.old_curve,
-        )
+        self.timeline.take_over(old)
 
     def do_go(self, epoch: int) -> None:
         self.is_playing = False
@@ -294,10 +291,4 @@ class Controller:
 
     def do_why(self, link: str) -> dict[str, Any]:
         trace, (source, _, target) = self._opened or self.next_step(), link.partition("-")
-        why, lines = trace.why(source, target), []
-        for block in why.blocks()[:-1]:
-            if isinstance(block, Working):
-                lines += [" = ".join(filter(None, equation)) for equation in block.equations]
-            else:
-                lines.append(getattr(block, "text", ""))
-        return {"why": list(map(Stage(trace, self.layout).named, lines))}
+        return {"why": Stage(trace, self.layout).explained(trace.why(source, target).blocks()[:-1])}

@@ -2,7 +2,8 @@
 
 import re
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -158,15 +159,22 @@ def _in_page_terms(advice: str) -> str:
     return re.sub("|".join(FIELDS), lambda option: FIELDS[option[0]], advice)
 
 
-def _read(upload: Upload, setup: Setup) -> Table:
-    reading = {"decimal": setup.decimal or None, "encoding": setup.encoding or None}
+@contextmanager
+def as_file(upload: Upload, called: str = "") -> Iterator[Path]:
+    """Lend an upload a path, for the readers. A refusal then names the file, and not that path."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, Path(upload.name[-60:]).name or "table")
         path.write_bytes(upload.content)
         try:
-            return read_table(path, gaps=setup.gaps.split(), **reading)
+            yield path
         except NeurosimError as refusal:
-            raise NeurosimError(str(refusal).replace(str(path), path.name)) from None
+            raise NeurosimError(str(refusal).replace(str(path), called or path.name)) from None
+
+
+def _read(upload: Upload, setup: Setup) -> Table:
+    reading = {"decimal": setup.decimal or None, "encoding": setup.encoding or None}
+    with as_file(upload) as path:
+        return read_table(path, gaps=setup.gaps.split(), **reading)
 
 
 def _encoded(table: Table, target: str | None, setup: Setup) -> TableModel:

@@ -11,7 +11,7 @@ from neurosim.errors import NeurosimError
 from neurosim.inputs import Data
 from neurosim.loading import load
 from neurosim.model import NetworkModel
-from neurosim.playground.data import Rows, Upload, axes_of, rows_for
+from neurosim.playground.data import Rows, Upload, as_file, axes_of, rows_for
 from neurosim.playground.networks import differences, starting_model
 from neurosim.playground.setup import OWN, Setup
 from neurosim.playground.timeline import Timeline
@@ -42,7 +42,8 @@ def saved_text(timeline: Timeline) -> str:
 
 def setup_of(content: bytes, setup: Setup, own: Upload | tuple[Data, Data] | None) -> Setup:
     """The set-up that starts from a model file's network, on the data that are chosen."""
-    model = _loaded(content)
+    with as_file(Upload("model.json", content), called="this file") as path:
+        model = load(path)
     record = record_of(model.network if isinstance(model, TableModel) else model)
     setup = shaped_like(record, setup)
     if isinstance(model, TableModel):
@@ -55,17 +56,6 @@ def setup_of(content: bytes, setup: Setup, own: Upload | tuple[Data, Data] | Non
     if isinstance(model, TableModel) and not _is_encoded_alike(model, rows):
         raise NeurosimError(f"this model learned from other rows or columns than these. {ADVICE}")
     return weighted_like(record, setup, rows)
-
-
-def _loaded(content: bytes) -> NetworkModel | TableModel:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "model.json")
-        path.write_bytes(content)
-        try:
-            model: NetworkModel | TableModel = load(path)
-        except NeurosimError as refusal:
-            raise NeurosimError(str(refusal).replace(str(path), "this file")) from None
-    return model
 
 
 def _is_encoded_alike(model: TableModel, rows: Rows) -> bool:

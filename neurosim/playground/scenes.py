@@ -49,12 +49,11 @@ def menus() -> dict[str, Any]:
 
 def layout_for(record: NetworkRecord) -> Layout:
     """Spread the columns out, since the picture's place on the page is wider than it is tall."""
-    tallest = min(max(len(layer.neurons) for layer in record.layers), limits.WIDEST)
+    gaps = len(record.layers) - 1
     if len(record.parameters) <= FEW_WEIGHTS:
-        return Layout(record, characters=6, notes=2, least_gap=300 / (len(record.layers) - 1))
-    return Layout(
-        record, characters=0, notes=0, least_gap=max(420, 70 * tallest) / (len(record.layers) - 1)
-    )
+        return Layout(record, characters=6, notes=2, least_gap=300 / gaps)
+    tallest = min(max(len(layer.neurons) for layer in record.layers), limits.WIDEST)
+    return Layout(record, characters=0, notes=0, least_gap=max(420, 70 * tallest) / gaps)
 
 
 def scene_of(record: NetworkRecord, layout: Layout, board: Board) -> dict[str, Any]:

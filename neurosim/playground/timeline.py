@@ -42,6 +42,11 @@ class Point(NamedTuple):
     held_loss: float | None
 
 
+def _overwrite(model: NetworkModel, other: NetworkModel) -> None:
+    """Change a model in place, since a cell may be holding it."""
+    model.__dict__ = vars(other)
+
+
 class Timeline:
     """`epoch` is where the model stands. What came later is kept until something new is done."""
 
@@ -193,8 +198,14 @@ class Timeline:
 
     def go_to(self, epoch: int) -> None:
         self.epoch = min(max(epoch, 0), max(self.curve[-1].epoch, self.epoch))
-        self.model.__dict__ = vars(self.model_at(self.epoch))  # A cell may be holding this model.
+        _overwrite(self.model, self.model_at(self.epoch))
         self._read_model()
+
+    def take_over(self, old: "Timeline") -> None:
+        """Go on in an earlier timeline's model, and keep its curve to compare with."""
+        _overwrite(old.model, self.model)
+        self.model = old.model
+        self.old_curve = old.curve if len(old.curve) > 1 else old.old_curve
 
     def code(self) -> str:
         """The lines that give these very weights."""
